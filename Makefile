@@ -1,0 +1,30 @@
+PYTHON ?= python3
+CORES ?= all
+# More arguments for Snakemake, as in: make ARGS="--config mirror=path/to/folder"
+ARGS ?=
+
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: all install test lint docs
+
+all: $(INSTALLED)
+	$(BIN)/snakemake --cores $(CORES) $(ARGS)
+
+install: $(INSTALLED)
+
+$(INSTALLED): requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses 2 --dist loadscope
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/mypy workflow/lib
+	$(BIN)/mypy workflow/scripts --disable-error-code name-defined

@@ -1,0 +1,1 @@
+"""Few-label node classification after Li, Han and Wu 2018."""
