@@ -1,0 +1,25 @@
+"""Numba's decorators as this engine uses them."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+
+# Numba's cache notices edits to a function's own file only. Naming the cached code after all of
+# this folder's sources keeps an edit to a helper from being answered with stale machine code.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_REVISION = hashlib.sha256(_SOURCES).hexdigest()[:12]
+
+
+def entry_point(function: Callable[..., Any]) -> Any:
+    """Called from Python, and compiled once per machine."""
+    function.__qualname__ += f"_{_REVISION}"
+    return numba.njit(function, cache=True, error_model="numpy", nogil=True)
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    """Called from compiled code only, which spares compiling its Python wrappers."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return numba.njit(**options)(function)

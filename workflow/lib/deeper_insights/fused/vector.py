@@ -1,0 +1,149 @@
+"""Sixteen floats as one Numba value, which LLVM keeps in the widest registers the CPU has."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core.cgutils import get_or_insert_function
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+
+
+class _Vector(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Vector")
+
+
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _FLOATS)
+
+
+VECTOR = _Vector()
+
+
+def _emit(signature: Any, build: Callable[..., Any]) -> Any:
+    return signature, lambda _context, builder, _signature, values: build(builder, *values)
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any, **flags: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(get_or_insert_function(builder.module, kind, name), values, **flags)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.gep(builder.bitcast(data, _FLOATS.as_pointer()), [values[1]])
+
+
+@intrinsic
+def load(_typing: Any, array: Any, row: Any) -> Any:
+    """Row `row` of a contiguous float32 array of width 16. Bounds are not checked."""
+    return VECTOR(array, types.intp), lambda c, b, s, v: b.load(_address(c, b, s, v), align=4)
+
+
+@intrinsic
+def store(_typing: Any, array: Any, row: Any, vector: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values), align=4)
+
+    return types.void(array, types.intp, VECTOR), build
+
+
+@intrinsic
+def splat(_typing: Any, number: Any) -> Any:
+    def build(builder: Any, value: Any) -> Any:
+        first = builder.insert_element(_FLOATS(ir.Undefined), value, ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, _INTEGERS(None))
+
+    return _emit(VECTOR(types.float32), build)
+
+
+@intrinsic
+def fma(_typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """a · b + c."""
+    return _emit(VECTOR(a, b, c), lambda ll, *v: _call(ll, "llvm.fmuladd.v16f32", _FLOATS, *v))
+
+
+@intrinsic
+def sqrt(_typing: Any, a: Any) -> Any:
+    return _emit(VECTOR(a), lambda ll, v: _call(ll, "llvm.sqrt.v16f32", _FLOATS, v))
+
+
+@intrinsic
+def total(_typing: Any, a: Any) -> Any:
+    def build(builder: Any, value: Any) -> Any:
+        name, zero = "llvm.vector.reduce.fadd.v16f32", ir.FloatType()(-0.0)
+        return _call(builder, name, ir.FloatType(), zero, value, fastmath=("reassoc",))
+
+    return _emit(types.float32(a), build)
+
+
+@intrinsic
+def if_greater(_typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def build(builder: Any, left: Any, right: Any, *choices: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", left, right), *choices)
+
+    return _emit(VECTOR(a, b, then, otherwise), build)
+
+
+@intrinsic
+def masked(_typing: Any, a: Any, bits: Any) -> Any:
+    """Zero the lanes whose bit is not set."""
+
+    def build(builder: Any, value: Any, mask: Any) -> Any:
+        lanes = builder.bitcast(mask, ir.VectorType(ir.IntType(1), LANES))
+        return builder.select(lanes, value, _FLOATS(None))
+
+    return _emit(VECTOR(a, types.uint16), build)
+
+
+@intrinsic
+def exp(_typing: Any, a: Any) -> Any:
+    """eᵃ for a ≤ 0, to float32 precision: 2ⁿ times the series of the remainder."""
+
+    def build(builder: Any, x: Any) -> Any:
+        def constant(value: float) -> Any:
+            return _FLOATS([value] * LANES)
+
+        def multiply_add(*values: Any) -> Any:
+            return _call(builder, "llvm.fmuladd.v16f32", _FLOATS, *values)
+
+        floor = constant(-50.0)  # keeps gradients clear of slow subnormal numbers
+        x = builder.select(builder.fcmp_ordered("<", x, floor), floor, x)
+        n = builder.fptosi(multiply_add(x, constant(1.44269504), constant(-0.5)), _INTEGERS)
+        remainder = multiply_add(builder.sitofp(n, _FLOATS), constant(-0.69314718), x)
+        series = constant(1 / 720)
+        for factorial in (120, 24, 6, 2, 1, 1):
+            series = multiply_add(series, remainder, constant(1 / factorial))
+        power = builder.shl(builder.add(n, _INTEGERS([127] * LANES)), _INTEGERS([23] * LANES))
+        return builder.fmul(series, builder.bitcast(power, _FLOATS))
+
+    return _emit(VECTOR(a), build)
+
+
+@intrinsic
+def lowest_bit(_typing: Any, word: Any) -> Any:
+    """The position of the lowest set bit of a non-zero word."""
+    nonzero = ir.IntType(1)(1)
+    return _emit(types.int64(word), lambda ll, v: _call(ll, "llvm.cttz.i64", v.type, v, nonzero))
+
+
+def _define(function: Any, instruction: str) -> None:
+    @intrinsic
+    def apply(_typing: Any, a: Any, b: Any) -> Any:
+        return _emit(VECTOR(a, b), lambda builder, *v: getattr(builder, instruction)(*v))
+
+    overload(function)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == VECTOR else None)
+
+
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

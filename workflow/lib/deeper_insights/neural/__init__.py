@@ -1,0 +1,1 @@
+"""The models, as PyTorch Geometric modules, and the `torch` engine that trains any of them."""
