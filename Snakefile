@@ -1,0 +1,50 @@
+"""Li, Han and Wu 2018, "Deeper Insights into Graph Convolutional Networks", and beyond."""
+
+from snakemake.exceptions import WorkflowError
+from snakemake.utils import min_version
+
+from deeper_insights.config import Config
+from deeper_insights.errors import InputError
+
+min_version("9.27")
+
+# The defaults are config/config.yaml; --configfile and --config change them.
+try:
+    settings = Config(config)
+except InputError as error:
+    raise WorkflowError(f"Config error in {error}") from None
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/splits.smk"
+include: "workflow/rules/expand.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/score.smk"
+include: "workflow/rules/paper.smk"
+include: "workflow/rules/tables.smk"
+include: "workflow/rules/figures.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        "<results>/runs.csv",
+        "<results>/results.md",
+        tables_of("Paper"),
+        figures_of("Paper"),
+
+
+rule download:
+    input:
+        [f"data/downloads/{name}" for name in settings["datasets"] if name in PLANETOID],
+
+
+rule tables:
+    input:
+        tables_of("Paper"),
+
+
+rule figures:
+    input:
+        figures_of("Paper"),

@@ -1,0 +1,51 @@
+# The whole paper. config/README.md explains every key.
+seed: 0
+datasets: [cora, citeseer, pubmed]
+methods:
+  [lp, cheby, gcn_noval, gcn_val, cotraining, selftraining, union, intersection, gcn_last]
+budgets:
+  cora: [0.5pct, 1pct, 2pct, 3pct, 4pct, 5pct, 20perclass]
+  citeseer: [0.5pct, 1pct, 2pct, 3pct, 4pct, 5pct, 20perclass]
+  pubmed: [0.03pct, 0.05pct, 0.1pct, 0.3pct, 20perclass]
+  default: [1perclass, 3perclass, 5perclass]
+runs: {cora: 50, citeseer: 50, pubmed: 20, default: 20}
+
+sources: [mirror, origin, package]
+mirror: null
+graphs: {}
+
+engine: auto
+device: cpu
+
+splits: {test: 1000, validation: 500, balanced: false}
+expansion: {added: 3, absorption: 1.0e-6, teacher: gcn_noval}
+karate_draws: 1000
+
+# What a method gets unless its definition says otherwise.
+training:
+  checkpoint: train_accuracy
+  layers: 2
+  hidden: 16
+  dropout: 0.5
+  learning_rate: 0.02
+  weight_decay: 5.0e-4
+  epochs: 200
+
+definitions:
+  lp: {title: LP, model: lp}
+  cheby: {title: Cheby, model: cheby}
+  gcn_noval: {title: GCN-V}
+  gcn_val: {title: GCN+V, checkpoint: val_accuracy}
+  cotraining: {title: Co-training, expansion: cotraining}
+  selftraining: {title: Self-training, expansion: selftraining}
+  union: {title: Union, expansion: union}
+  intersection: {title: Intersection, expansion: intersection}
+
+  # The paper's Table 1.
+  fcn_1layer: {title: One-layer FCN, model: fcn, layers: 1, checkpoint: val_accuracy}
+  fcn_2layer: {title: Two-layer FCN, model: fcn, checkpoint: val_accuracy}
+  gcn_1layer: {title: One-layer GCN, layers: 1, checkpoint: val_accuracy}
+  gcn_2layer: {title: Two-layer GCN, checkpoint: val_accuracy}
+
+  # Not in the paper.
+  gcn_last: {title: GCN last epoch †, checkpoint: last}

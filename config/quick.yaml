@@ -1,0 +1,8 @@
+# Every rule on the real data, with too few runs to be taken for the paper.
+pathvars: {results: results-quick, logs: results-quick/logs}
+budgets:
+  cora: [1pct, 2pct, 20perclass]
+  citeseer: [1pct]
+  pubmed: [0.05pct]
+runs: {cora: 2, citeseer: 2, pubmed: 2, default: 2}
+karate_draws: 20

@@ -1,0 +1,1 @@
+"""Each function here turns measurements into a matplotlib figure."""

@@ -1,0 +1,15 @@
+"""A table or figure, as the rules declare it and the scripts make it."""
+
+import importlib
+from typing import Any
+
+from deeper_insights.frames import load_frame
+
+
+def make(maker: str, frames: dict[str, Any], settings: dict[str, Any]) -> Any:
+    """Call a function such as `tables.paper.claims` with the named frames, loaded."""
+    module, function = maker.rsplit(".", 1)
+    loaded = {name: load_frame(paths) for name, paths in frames.items() if name != "code"}
+    return getattr(importlib.import_module(f"deeper_insights.{module}"), function)(
+        **loaded, **settings
+    )

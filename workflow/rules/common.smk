@@ -1,0 +1,93 @@
+"""Paths, resources and the register of tables and figures."""
+
+import re
+from dataclasses import asdict
+from typing import NamedTuple
+
+from deeper_insights.budgets import amount, is_rate
+from deeper_insights.config import model_source
+from deeper_insights.datasets.catalogue import PLANETOID
+from deeper_insights.dependencies import code, portable
+from deeper_insights.project import ROOT
+
+GRAPH = "data/graphs/{dataset}.npz"
+TRUTH = "data/graphs/{dataset}.truth.npz"
+GIVEN = "<results>/splits/{dataset}/{budget}/given.npz"
+VALIDATION = "<results>/splits/{dataset}/{budget}/validation.npz"
+TEST = "<results>/splits/{dataset}/{budget}/test.npz"
+CLAIMS = "<results>/expanded/{dataset}/{budget}/{expansion}.npz"
+TRAINED = "<results>/trained/{dataset}/{budget}/{method}.npz"
+EMBEDDING = "<results>/embeddings/{dataset}/{embedding}.npz"
+SCORES = "<results>/scores/{selection}.npz"
+COMPILED = "<results>/.compiled"
+
+SEED = settings["seed"]
+METHODS = {name: settings.method(name) for name in settings["definitions"]}
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def fill(pattern, **values):
+    """Fill in some wildcards and leave the others."""
+    return re.sub(r"{(\w+)}", lambda match: values.get(match[1], match[0]), pattern)
+
+
+def published(name):
+    return portable(ROOT / "data" / "published" / f"{name}.csv")
+
+
+def engine_code(*methods):
+    return [f"{'fused' if method.fused else 'neural'}.engine" for method in methods]
+
+
+def compiled(*methods):
+    """Makes a job wait for the one compilation, without rerunning when that is repeated."""
+    return [ancient(COMPILED)] if any(method.fused for method in methods) else []
+
+
+def memory(base, per_input_mb=0):
+    """Megabytes: they grow with the input files, and with each retry."""
+    return lambda wildcards, input, attempt: attempt * int(base + per_input_mb * input.size_mb)
+
+
+def minutes(base, per_input_mb=0):
+    return lambda wildcards, input, attempt: attempt * int(base + per_input_mb * input.size_mb)
+
+
+class View(NamedTuple):
+    """A table or figure: the library function that makes it, and that function's arguments."""
+
+    category: str
+    maker: str
+    caption: str
+    frames: dict
+    settings: dict = {}
+
+    def inputs(self, script):
+        return {**self.frames, "code": code(script, self.maker.rpartition(".")[0])}
+
+    def params(self):
+        return {"maker": self.maker, "settings": {"titles": settings.titles, **self.settings}}
+
+
+TABLES, FIGURES = {}, {}
+
+
+def names_in(views, category):
+    return [name for name, view in views.items() if view.category == category]
+
+
+def tables_of(category):
+    return expand("<results>/tables/{name}.{kind}", name=names_in(TABLES, category), kind=["csv", "md", "tex"])
+
+
+def figures_of(category):
+    return expand("<results>/figures/{name}.{kind}", name=names_in(FIGURES, category), kind=["pdf", "png"])
+
+
+wildcard_constraints:
+    dataset=one_of([*PLANETOID, *settings["graphs"]]),
+    budget=r"[\d.]+pct|\d+perclass|public",
+    method=one_of(METHODS),

@@ -1,0 +1,9 @@
+"""Write one row for every run."""
+
+from deeper_insights.frames import load_frame
+from deeper_insights.logs import log_to
+from deeper_insights.storage import save_text
+
+log_to(snakemake.log[0])
+runs = load_frame(snakemake.input.scores).round(4)
+save_text(snakemake.output[0], runs.to_csv(index=False, lineterminator="\n"))

@@ -1,0 +1,11 @@
+"""Draw one figure in every format."""
+
+from deeper_insights.logs import log_to
+from deeper_insights.plots.style import save_figure, styled
+from deeper_insights.views import make
+
+log_to(snakemake.log[0])
+with styled():
+    figure = make(frames=dict(snakemake.input), **snakemake.params.view)
+    for path in snakemake.output:
+        save_figure(figure, path)

@@ -1,0 +1,24 @@
+"""Score every run of some cells on its test nodes."""
+
+import pandas as pd
+
+from deeper_insights.frames import save_frame
+from deeper_insights.labels import load_claims, load_labels, with_claims
+from deeper_insights.logs import log_to
+from deeper_insights.predictions import Predictions
+from deeper_insights.scoring import score_runs
+from deeper_insights.truth import Truth
+
+log_to(snakemake.log[0])
+files, claims, frames = snakemake.input, iter(snakemake.input.claims), []
+for i, (cell, expanded) in enumerate(snakemake.params.cells):
+    given = load_labels(files.given[i])
+    scores = score_runs(
+        predicted=Predictions.load(files.trained[i]).labels,
+        test=load_labels(files.test[i]),
+        given=given,
+        trained_on=with_claims(given, load_claims(next(claims))) if expanded else given,
+        truth=Truth.load(files.truth[i]).labels,
+    )
+    frames.append(scores.assign(**cell)[[*cell, *scores]])
+save_frame(snakemake.output[0], pd.concat(frames))
