@@ -22,6 +22,8 @@ include: "workflow/rules/expand.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/score.smk"
 include: "workflow/rules/paper.smk"
+include: "workflow/rules/measure.smk"
+include: "workflow/rules/studies.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/figures.smk"
 
@@ -48,3 +50,9 @@ rule tables:
 rule figures:
     input:
         figures_of("Paper"),
+
+
+rule studies:
+    input:
+        tables_of("Studies"),
+        figures_of("Studies"),

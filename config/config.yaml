@@ -21,6 +21,19 @@ splits: {test: 1000, validation: 500, balanced: false}
 expansion: {added: 3, absorption: 1.0e-6, teacher: gcn_noval}
 karate_draws: 1000
 
+studies:
+  names: [smoothing_limit, spectrum, low_pass, receptive_field, depth, self_weight, weisfeiler_lehman]
+  dataset: null
+  runs: 10
+  depth_runs: 5
+  depths: [1, 2, 3, 4, 6, 8, 12, 16]
+  depth_methods: [gcn_last, sgc, appnp, ppnp, jk_concat, jk_mean, jk_max, gin, self_weight]
+  self_weight_depths: [1, 2, 4, 8]
+  compared_on: null
+  methods:
+    [gcn_noval, gcn_last, union, sgc, appnp, ppnp, jk_concat, jk_mean, jk_max, gin, self_weight,
+     mlp, mlp_laplacian, structural, deepwalk, deepwalk_attributes]
+
 # What a method gets unless its definition says otherwise.
 training:
   checkpoint: train_accuracy
@@ -49,3 +62,19 @@ definitions:
 
   # Not in the paper.
   gcn_last: {title: GCN last epoch †, checkpoint: last}
+  sgc:
+    {title: SGC †, model: sgc, checkpoint: last,
+     dropout: 0, learning_rate: 0.2, weight_decay: 5.0e-6, epochs: 100}
+  appnp: {title: APPNP †, model: appnp, checkpoint: last}
+  ppnp: {title: PPNP †, model: ppnp, checkpoint: last}
+  jk_concat: {title: JK concat †, model: jk, options: {combine: concat}, layers: 4, checkpoint: last}
+  jk_mean: {title: JK mean †, model: jk, options: {combine: mean}, layers: 4, checkpoint: last}
+  jk_max: {title: JK max †, model: jk, options: {combine: max}, layers: 4, checkpoint: last}
+  gin: {title: GIN †, model: gin, checkpoint: last}
+  self_weight: {title: Self-weight GCN †, model: self_weight, options: {p: 0.5}, checkpoint: last}
+  mlp: {title: MLP †, model: fcn, checkpoint: last}
+  mlp_laplacian: {title: MLP + Laplacian †, model: mlp_laplacian, checkpoint: last}
+  structural: {title: Structural + attributes †, model: fcn, embedding: structural, checkpoint: last}
+  deepwalk: {title: DeepWalk †, model: fcn, embedding: deepwalk, attributes: false, checkpoint: last}
+  deepwalk_attributes:
+    {title: DeepWalk + attributes †, model: fcn, embedding: deepwalk, checkpoint: last}

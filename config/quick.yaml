@@ -6,3 +6,11 @@ budgets:
   pubmed: [0.05pct]
 runs: {cora: 2, citeseer: 2, pubmed: 2, default: 2}
 karate_draws: 20
+studies:
+  runs: 2
+  depth_runs: 1
+  depths: [1, 4]
+  depth_methods: [gcn_last, appnp]
+  self_weight_depths: [2]
+  compared_on: [cora]
+  methods: [gcn_noval, union, sgc, mlp, structural, deepwalk]

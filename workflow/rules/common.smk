@@ -1,11 +1,11 @@
 """Paths, resources and the register of tables and figures."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from deeper_insights.budgets import amount, is_rate
-from deeper_insights.config import model_source
+from deeper_insights.config import merged, model_source
 from deeper_insights.datasets.catalogue import PLANETOID
 from deeper_insights.dependencies import code, portable
 from deeper_insights.project import ROOT
@@ -40,6 +40,12 @@ def published(name):
 
 def engine_code(*methods):
     return [f"{'fused' if method.fused else 'neural'}.engine" for method in methods]
+
+
+def late_code(*methods):
+    """What `Learner` and `Trainer` import on demand for these methods."""
+    embedded = [f"embeddings.{m.embedding}" for m in methods if m.embedding != "none"]
+    return [*engine_code(*methods), *embedded]
 
 
 def compiled(*methods):

@@ -50,3 +50,20 @@ rule describe:
         runtime=minutes(5),
     script:
         "../scripts/describe.py"
+
+
+rule embed:
+    input:
+        graph=GRAPH,
+        code=lambda w: code("embed", f"embeddings.{w.embedding}"),
+    output:
+        EMBEDDING,
+    log:
+        "<logs>/embed/{dataset}/{embedding}.log",
+    resources:
+        mem_mb=memory(500, 20),
+        runtime=minutes(10, 2),
+    params:
+        seed=SEED,
+    script:
+        "../scripts/embed.py"

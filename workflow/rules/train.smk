@@ -2,6 +2,10 @@
 
 
 def runs_of(dataset, method):
+    """A method that only the studies ask for gets their smaller number of runs."""
+    needed_in_full = [*settings["methods"], settings.teacher.id]
+    if method in settings["studies"]["methods"] and method not in needed_in_full:
+        return min(settings["studies"]["runs"], settings.runs(dataset))
     return settings.runs(dataset)
 
 

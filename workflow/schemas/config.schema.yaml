@@ -51,6 +51,30 @@ properties:
       absorption: *positive
       teacher: &text {type: string, description: text}
   karate_draws: *count
+  studies:
+    type: object
+    additionalProperties: false
+    properties:
+      names:
+        type: array
+        description: a list of studies
+        items:
+          enum:
+            [smoothing_limit, spectrum, low_pass, receptive_field, depth, self_weight,
+             weisfeiler_lehman]
+      dataset: {type: [string, "null"], description: a data set}
+      runs: *count
+      depth_runs: *count
+      depths: &depths
+        type: array
+        items: *count
+        minItems: 1
+        uniqueItems: true
+        description: a list of one or more different depths
+      depth_methods: *names
+      self_weight_depths: *depths
+      compared_on: {<<: *names, type: [array, "null"]}
+      methods: *names
   training:
     type: object
     additionalProperties: false

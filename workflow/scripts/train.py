@@ -1,6 +1,6 @@
 """Train one method on every run of one label budget."""
 
-from deeper_insights.embeddings import with_embedding
+from deeper_insights.embeddings.joining import with_embedding
 from deeper_insights.graph import Graph
 from deeper_insights.labels import load_claims, load_labels, with_claims
 from deeper_insights.logs import log_to

@@ -174,7 +174,7 @@ CLAIMS: list[tuple[str, str, Callable[[Evidence], Finding]]] = [
         smoothing_converges,
     ),
     (
-        "As labels get scarce a GCN degrades faster than LP, and without validation falls below it.",
+        "With scarce labels a GCN degrades faster than LP, and without validation falls below it.",
         "on each graph GCN-V loses more than LP, and is below it at the lowest rate",
         gcn_degrades,
     ),

@@ -4,6 +4,8 @@ import copy
 import importlib.util
 import re
 from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -52,10 +54,15 @@ class Config(dict[str, Any]):
         titles = {name: settings.get("title", name) for name, settings in named.items()}
         return titles | {name: facts.title for name, facts in PLANETOID.items()}
 
+    def _require(self, keys: list[str], allowed: list[str], kind: str) -> None:
+        for key in keys:
+            value: Any = reduce(getitem, key.split("."), self)
+            for name in [value] if isinstance(value, str) else value or []:
+                require(key, name, allowed, kind)
+
     def _check_methods(self) -> None:
-        for name in self["methods"]:
-            require("methods", name, self["definitions"], "method")
-        require("expansion.teacher", self["expansion"]["teacher"], self["definitions"], "method")
+        keys = ["methods", "expansion.teacher", "studies.methods", "studies.depth_methods"]
+        self._require(keys, list(self["definitions"]), "method")
         for name in self["definitions"]:
             method = self.method(name)
             if method.model == "lp" and method.expansion != "none":
@@ -69,16 +76,15 @@ class Config(dict[str, Any]):
                     f"the cpu, not {name} on the {method.device}. Allowed: auto, torch."
                 )
         teacher = self.teacher
-        if teacher.expansion != "none" or teacher.checkpoint == "val_accuracy":
+        if teacher.expansion != "none":
             raise InputError(
-                f"expansion.teacher: {teacher.id} would see more than the given labels. "
-                "Allowed: a method without expansion or val_accuracy."
+                f"expansion.teacher: {teacher.id} needs a teacher itself. "
+                "Allowed: a method without expansion."
             )
 
     def _check_datasets(self) -> None:
         known = [*PLANETOID, *self["graphs"]]
-        for name in self["datasets"]:
-            require("datasets", name, known, "data set")
+        self._require(["datasets", "studies.dataset", "studies.compared_on"], known, "data set")
         for key in ("budgets", "runs"):
             for name in self[key]:
                 require(f"{key}.{name}", name, [*known, "default"], "data set")

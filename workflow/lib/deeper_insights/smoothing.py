@@ -1,5 +1,7 @@
 """Laplacian smoothing, the limit it tends to, and how alike it makes the rows of a signal."""
 
+from collections.abc import Callable
+
 import numpy as np
 import scipy.sparse as sp
 
@@ -15,14 +17,15 @@ def smoother(adjacency: sp.csr_array, form: str, gamma: float = 1) -> sp.csr_arr
     return (1 - gamma) * sp.eye_array(adjacency.shape[0], format="csr") + gamma * step
 
 
-def limit(adjacency: sp.csr_array, form: str, x: np.ndarray) -> np.ndarray:
-    """On each component: a constant for the random walk, a multiple of √degree otherwise."""
+def limit_of(adjacency: sp.csr_array, form: str) -> Callable[[np.ndarray], np.ndarray]:
+    """Maps a signal to its limit. On each component that is a constant for the random walk,
+    and a multiple of √degree for the symmetric form."""
     degree = adjacency.sum(axis=1)[:, None]
     shape = np.sqrt(degree) if form == "symmetric" else np.ones_like(degree)
     components = Graph.of(adjacency).components
-    members = sp.csr_array((np.ones(len(x)), (components, np.arange(len(x)))))
-    level = (members @ (degree * inverse(shape) * x)) * inverse(members @ degree)
-    return shape * level[components]
+    members = sp.csr_array((np.ones(len(degree)), (components, np.arange(len(degree)))))
+    weight = degree * inverse(shape * (members @ degree)[components])
+    return lambda x: shape * (members @ (weight * x))[components]
 
 
 def distances(
@@ -32,7 +35,7 @@ def distances(
 
     The random walk is measured with degrees as weights: the norm in which it is symmetric.
     """
-    step, target = smoother(adjacency, form, gamma), limit(adjacency, form, x)
+    step, target = smoother(adjacency, form, gamma), limit_of(adjacency, form)(x)
     weight = 1 if form == "symmetric" else np.sqrt(adjacency.sum(axis=1))[:, None]
     result = np.empty(steps + 1)
     for k in range(steps + 1):

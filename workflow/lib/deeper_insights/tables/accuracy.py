@@ -29,8 +29,8 @@ def by_budget(scores: pd.DataFrame, published: pd.DataFrame, titles: Titles) -> 
     return Table(summary, with_runs(grid, summary, ["budget"]))
 
 
-def by_cell(scores: pd.DataFrame, titles: Titles) -> Table:
-    summary = ranked(scores)
+def by_cell(scores: pd.DataFrame, titles: Titles, runs: int) -> Table:
+    summary = ranked(scores[scores["run"] < runs])
     grid = spread(summary, titles, ["method"], CELL, marked(summary))
     return Table(summary, with_runs(grid, summary, CELL))
 

@@ -130,7 +130,8 @@ def spread(
     """A grid with `rows` down and `columns` across, both in order of appearance."""
     shown = titled(frame, titles).astype(dict.fromkeys(rows + columns, str))
     grid: dict[tuple[str, ...], dict[str, Any]] = {}
-    across = [", ".join(key) for key in shown[columns].to_numpy()]
+    named = {c: f"{heading(c)} " + shown[c] for c in columns if frame[c].dtype.kind in "if"}
+    across = [", ".join(key) for key in shown.assign(**named)[columns].to_numpy()]
     for key, column, cell in zip(map(tuple, shown[rows].to_numpy()), across, cells, strict=True):
         grid.setdefault(key, {})[column] = cell
     names = list(dict.fromkeys(across))

@@ -1,0 +1,32 @@
+"""Classic node features: degree, harmonic centrality and PageRank."""
+
+import numpy as np
+
+from deeper_insights.graph import Graph, inverse, normalise_rows
+
+PIVOTS = 256
+DAMPING = 0.85
+
+
+def embed(graph: Graph, rng: np.random.Generator) -> np.ndarray:
+    degree = graph.adjacency.sum(axis=1)
+    columns = np.column_stack(
+        [np.log1p(degree), harmonic_centrality(graph, rng), np.log(pagerank(graph))]
+    )
+    deviation = columns.std(axis=0).round(12)  # equal values must not leave rounding noise
+    return (columns - columns.mean(axis=0)) * inverse(deviation)
+
+
+def harmonic_centrality(graph: Graph, rng: np.random.Generator) -> np.ndarray:
+    """The sum of 1 / distance to the other nodes, estimated from a sample in a larger graph."""
+    pivots = rng.permutation(graph.nodes)[:PIVOTS]
+    return graph.nodes / len(pivots) * sum(inverse(graph.hops_from(pivot)) for pivot in pivots)
+
+
+def pagerank(graph: Graph) -> np.ndarray:
+    step = normalise_rows(graph.adjacency).T
+    rank = np.full(graph.nodes, 1 / graph.nodes)
+    for _ in range(100):
+        rank = DAMPING * (step @ rank)
+        rank += (1 - rank.sum()) / graph.nodes  # the teleport, and walks that met a lone node
+    return rank

@@ -1,0 +1,14 @@
+"""Embed a graph's nodes, once for all runs and methods."""
+
+from importlib import import_module
+
+from deeper_insights.graph import Graph
+from deeper_insights.logs import log_to
+from deeper_insights.seeds import generator
+from deeper_insights.storage import save_arrays
+
+log_to(snakemake.log[0])
+dataset, kind = snakemake.wildcards.dataset, snakemake.wildcards.embedding
+embed = import_module(f"deeper_insights.embeddings.{kind}").embed
+rng = generator(snakemake.params.seed, dataset, kind)
+save_arrays(snakemake.output[0], embedding=embed(Graph.load(snakemake.input.graph), rng))
