@@ -1,4 +1,4 @@
-"""Li, Han and Wu 2018, "Deeper Insights into Graph Convolutional Networks", and beyond."""
+# Li, Han and Wu 2018, "Deeper Insights into Graph Convolutional Networks", and beyond.
 
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import min_version
@@ -17,6 +17,7 @@ except InputError as error:
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
+include: "workflow/rules/own.smk"
 include: "workflow/rules/splits.smk"
 include: "workflow/rules/expand.smk"
 include: "workflow/rules/train.smk"
@@ -56,3 +57,8 @@ rule studies:
     input:
         tables_of("Studies"),
         figures_of("Studies"),
+
+
+rule predict:
+    input:
+        predictions,

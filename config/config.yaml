@@ -13,6 +13,7 @@ runs: {cora: 50, citeseer: 50, pubmed: 20, default: 20}
 sources: [mirror, origin, package]
 mirror: null
 graphs: {}
+predict: {method: union, folds: 5}
 
 engine: auto
 device: cpu

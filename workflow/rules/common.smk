@@ -1,7 +1,7 @@
-"""Paths, resources and the register of tables and figures."""
+# Paths, resources and the register of tables and figures.
 
 import re
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import NamedTuple
 
 from deeper_insights.budgets import amount, is_rate
@@ -42,15 +42,18 @@ def engine_code(*methods):
     return [f"{'fused' if method.fused else 'neural'}.engine" for method in methods]
 
 
-def late_code(*methods):
-    """What `Learner` and `Trainer` import on demand for these methods."""
-    embedded = [f"embeddings.{m.embedding}" for m in methods if m.embedding != "none"]
-    return [*engine_code(*methods), *embedded]
-
-
 def compiled(*methods):
     """Makes a job wait for the one compilation, without rerunning when that is repeated."""
     return [ancient(COMPILED)] if any(method.fused for method in methods) else []
+
+
+def method_code(script, names, *modules):
+    """The code inputs of a job that runs these methods from start to end."""
+    methods = settings.with_teacher(names)
+    embeddings = [f"embeddings.{kind}" for method in methods for kind in method.embeddings]
+    sources = [file for method in methods for file in model_source(method.model)]
+    library = code(script, *modules, *engine_code(*methods), *embeddings)
+    return {"code": [*library, *sources], "compiled": compiled(*methods)}
 
 
 def memory(base, per_input_mb=0):
@@ -86,11 +89,15 @@ def names_in(views, category):
 
 
 def tables_of(category):
-    return expand("<results>/tables/{name}.{kind}", name=names_in(TABLES, category), kind=["csv", "md", "tex"])
+    return expand(
+        "<results>/tables/{name}.{kind}", name=names_in(TABLES, category), kind=["csv", "md", "tex"]
+    )
 
 
 def figures_of(category):
-    return expand("<results>/figures/{name}.{kind}", name=names_in(FIGURES, category), kind=["pdf", "png"])
+    return expand(
+        "<results>/figures/{name}.{kind}", name=names_in(FIGURES, category), kind=["pdf", "png"]
+    )
 
 
 wildcard_constraints:

@@ -1,4 +1,4 @@
-"""From the sources to a graph file, with the true labels in a file of their own."""
+# From the sources to a graph file, with the true labels in a file of their own.
 
 
 rule fetch:

@@ -1,4 +1,4 @@
-"""Label expansion: which class claims which node, in every run."""
+# Label expansion: which class claims which node, in every run.
 
 EXPANSION = settings["expansion"]
 QUOTA = {"added": EXPANSION["added"], "layers": settings.teacher.layers}

@@ -1,4 +1,4 @@
-"""Draw any registered figure."""
+# Draw any registered figure.
 
 
 rule figure:

@@ -1,44 +1,32 @@
-"""Run any registered part of a study. The studies, the audit and the ablation all use this."""
+# Run any registered part of a study. The studies, the audit and the ablation all use this.
 
 MEASURED = "<results>/measured/{study}/{dataset}/{part}.npz"
 MEASUREMENTS = {}
 
 
-def measurement(study, dataset, part="all", uses=(), changes=None, **arguments):
+def measurement(study, dataset, part="all", uses=(), modules=(), **arguments):
     """The file that `studies.<study>.measure(case, **arguments)` fills.
 
-    The job gets just the settings of the methods that it `uses`, so that no other setting
-    reruns it. `changes` are applied to those settings.
+    The job gets just the settings and code of the methods that it `uses`, and of the `modules`
+    that it imports late, so that nothing else reruns it.
     """
-    config = {"seed": SEED}
-    methods = [METHODS[name] for name in uses]
-    if any(method.expansion != "none" for method in methods):
-        methods.append(settings.teacher)
-        config["expansion"] = settings["expansion"]
-    if methods:
-        config |= {key: settings[key] for key in ("splits", "training", "engine", "device")}
-        config["definitions"] = {m.id: settings["definitions"][m.id] for m in methods}
-    MEASUREMENTS[study, dataset, part] = {
-        "settings": {"config": merged(config, changes or {}), "arguments": arguments},
-        "methods": methods,
-    }
+    MEASUREMENTS[study, dataset, part] = {"uses": uses, "modules": modules, "arguments": arguments}
     return MEASURED.format(study=study, dataset=dataset, part=part)
 
 
-def measuring_inputs(wildcards):
-    methods = MEASUREMENTS[tuple(wildcards)]["methods"]
-    if "layers" in MEASUREMENTS[tuple(wildcards)]["settings"]["arguments"]:
-        methods = [*methods, replace(methods[0], layers=1)]  # other depths need the other engine
-    sources = [file for method in methods for file in model_source(method.model)]
-    return {
-        "code": [*code("study", f"studies.{wildcards.study}", *late_code(*methods)), *sources],
-        "compiled": compiled(*methods),
-    }
+def measuring_code(wildcards):
+    entry = MEASUREMENTS[tuple(wildcards)]
+    return method_code("study", entry["uses"], f"studies.{wildcards.study}", *entry["modules"])
+
+
+def measuring_settings(wildcards):
+    entry = MEASUREMENTS[tuple(wildcards)]
+    return {"config": settings.part_for(entry["uses"]), "arguments": entry["arguments"]}
 
 
 rule study:
     input:
-        unpack(measuring_inputs),
+        unpack(measuring_code),
         graph=GRAPH,
         truth=TRUTH,
     output:
@@ -49,9 +37,9 @@ rule study:
         study=r"\w+",
         part=r"[^/]+",
     resources:
-        mem_mb=memory(3500, 20),
+        mem_mb=memory(3000, 20),
         runtime=minutes(30, 2),
     params:
-        settings=lambda w: MEASUREMENTS[tuple(w)]["settings"],
+        settings=measuring_settings,
     script:
         "../scripts/study.py"

@@ -1,4 +1,4 @@
-"""The tables and figures of the default run. One that has nothing to show is left out of it."""
+# The tables and figures of the default run. One that has nothing to show is left out of it.
 
 DATASETS = settings["datasets"]
 LI2018 = published("li2018")
@@ -33,13 +33,19 @@ with_table1 = main_scores + [table1_scores] * ("cora" in DATASETS)
 compared = {"scores": with_table1, "published": LI2018}
 with open(LI2018) as figures:
     quoted = {tuple(line.split(",")[:3]) for line in figures}
-comparable = any(tuple(cell.values()) in quoted for name in DATASETS for cell in SELECTIONS[f"all/{name}"])
+comparable = any(
+    tuple(cell.values()) in quoted for name in DATASETS for cell in SELECTIONS[f"all/{name}"]
+)
 
 TABLES["claims"] = View(
     "Paper",
     "tables.paper.claims",
     "The paper's claims. A verdict needs 95% intervals over the runs that all agree.",
-    {"scores": with_table1, "separation": KARATE["separation"], "convergence": KARATE["convergence"]},
+    {
+        "scores": with_table1,
+        "separation": KARATE["separation"],
+        "convergence": KARATE["convergence"],
+    },
 )
 TABLES["paper_distance"] = View(
     paper_if(comparable),

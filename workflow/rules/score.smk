@@ -1,4 +1,4 @@
-"""Score a selection of cells. Each table or figure selects what it shows, and no more is trained."""
+# Score a selection of cells. Each table or figure selects what it shows, and no more is trained.
 
 SELECTIONS = {}
 
@@ -24,7 +24,9 @@ def scoring_inputs(wildcards):
     patterns = {"trained": TRAINED, "given": GIVEN, "test": TEST, "truth": TRUTH}
     files = {name: [path.format(**cell) for cell in cells] for name, path in patterns.items()}
     expanded = [cell for cell in cells if expansion_of(cell) != "none"]
-    return files | {"claims": [CLAIMS.format(**cell, expansion=expansion_of(cell)) for cell in expanded]}
+    return files | {
+        "claims": [CLAIMS.format(**cell, expansion=expansion_of(cell)) for cell in expanded]
+    }
 
 
 MAIN_SCORES = {

@@ -1,4 +1,4 @@
-"""Three files per budget, so that a job is handed only the labels it may see."""
+# Three files per budget, so that a job is handed only the labels it may see.
 
 
 rule split:

@@ -1,4 +1,4 @@
-"""Why GCNs work and how they fail: `snakemake studies`."""
+# Why GCNs work and how they fail: `snakemake studies`.
 
 STUDIES = settings["studies"]
 STUDY_GRAPH = STUDIES["dataset"] or ("cora" if "cora" in DATASETS else DATASETS[0])
@@ -43,7 +43,9 @@ def register_studies(dataset, suffix, wanted):
         "receptive_field",
         "the share of nodes (%) within some hops of a node or a label, η's estimate of it, and "
         "a GCN's accuracy (%) at that distance.",
-        measurement("receptive_field", dataset, uses=["gcn_last"], budgets=all_budgets, runs=STUDIES["runs"]),
+        measurement(
+            "receptive_field", dataset, uses=["gcn_last"], budgets=all_budgets, runs=STUDIES["runs"]
+        ),
         "studies.several_means",
         by=["budget", "hops"],
         forms=dict.fromkeys(["reached", "estimate", "accuracy"], ".1f"),
@@ -52,7 +54,9 @@ def register_studies(dataset, suffix, wanted):
         "depth",
         "accuracy (%) by depth, with the smoothness and cosine similarity of the logits.",
         [
-            measurement("depth", dataset, name, [name], method=name, depths=STUDIES["depths"], **deep_trials)
+            measurement(
+                "depth", dataset, name, [name], method=name, depths=STUDIES["depths"], **deep_trials
+            )
             for name in STUDIES["depth_methods"]
         ],
         "studies.several_means",
@@ -64,7 +68,15 @@ def register_studies(dataset, suffix, wanted):
         "self_weight",
         "accuracy (%) by depth and by p, the weight of a node's neighbours.",
         [
-            measurement("self_weight", dataset, str(n), ["self_weight"], layers=n, **deep_trials)
+            measurement(
+                "self_weight",
+                dataset,
+                str(n),
+                ["self_weight"],
+                ["neural.engine"],
+                layers=n,
+                **deep_trials,
+            )
             for n in STUDIES["self_weight_depths"]
         ],
         "plain.means",

@@ -1,4 +1,4 @@
-"""Make any registered table, and the page that gathers those of the default run."""
+# Make any registered table, and the page that gathers those of the default run.
 
 
 rule table:
@@ -36,6 +36,9 @@ rule results_page:
         mem_mb=memory(200),
         runtime=minutes(5),
     params:
-        page={"seed": SEED, "captions": {name: FIGURES[name].caption for name in names_in(FIGURES, "Paper")}},
+        page={
+            "seed": SEED,
+            "captions": {name: FIGURES[name].caption for name in names_in(FIGURES, "Paper")},
+        },
     script:
         "../scripts/results_page.py"

@@ -1,4 +1,4 @@
-"""One job makes the predictions of every run of a data set, budget and method."""
+# One job makes the predictions of every run of a data set, budget and method.
 
 
 def runs_of(dataset, method):

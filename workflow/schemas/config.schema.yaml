@@ -33,7 +33,35 @@ properties:
     minItems: 1
     description: a list of one or more of mirror, origin, package
   mirror: {type: [string, "null"], description: a folder or a base URL}
-  graphs: {type: object}
+  graphs:
+    type: object
+    description: "settings by name, such as {mine: {edges: e.csv, labels: l.csv}}"
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [edges]
+      properties:
+        edges: &text {type: string, description: text}
+        labels: *text
+        features: *text
+        title: *text
+        method: *text
+        edge_columns: &columns {type: string, description: "text such as 'from,to'"}
+        label_columns: *columns
+        feature_columns: *columns
+        feature_layout: {enum: [wide, long]}
+        header: {type: string, description: "all, none, or some of edges,labels,features"}
+        separator: *text
+        decimal: {enum: [".", ","]}
+        encoding: *text
+        scaling: {enum: [auto, rows, standard, maxabs, none]}
+        accept_missing: &flag {type: boolean, description: true or false}
+  predict:
+    type: object
+    additionalProperties: false
+    properties:
+      method: *text
+      folds: {type: integer, minimum: 0, description: a whole number from 0}
   engine: {enum: [auto, fused, torch]}
   device: {enum: [cpu, cuda]}
   splits:
@@ -42,14 +70,14 @@ properties:
     properties:
       test: *count
       validation: *count
-      balanced: &flag {type: boolean, description: true or false}
+      balanced: *flag
   expansion:
     type: object
     additionalProperties: false
     properties:
       added: &positive {type: number, exclusiveMinimum: 0, description: a number above 0}
       absorption: *positive
-      teacher: &text {type: string, description: text}
+      teacher: *text
   karate_draws: *count
   studies:
     type: object

@@ -1,1 +1,21 @@
-"""Few-label node classification after Li, Han and Wu 2018."""
+"""Few-label node classification after Li, Han and Wu 2018.
+
+Only the names in `__all__` are public. The modules serve the workflow, and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from deeper_insights.errors import InputError
+
+if TYPE_CHECKING:
+    from deeper_insights.api import expand_labels, predict
+
+__all__ = ["InputError", "expand_labels", "predict"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `--help` and the workflow's jobs start quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("deeper_insights.api"), name)

@@ -15,6 +15,7 @@ from deeper_insights import budgets
 from deeper_insights.datasets.catalogue import PLANETOID
 from deeper_insights.errors import InputError
 from deeper_insights.methods import Method
+from deeper_insights.names import with_slugs
 from deeper_insights.schema import SCHEMA, read_yaml, require, validated
 
 MODELS = SCHEMA["$defs"]["models"]
@@ -26,7 +27,7 @@ class Config(dict[str, Any]):
         settings = merged(read_yaml("config/config.yaml"), changes or {})
         if not isinstance(settings["runs"], dict):
             settings["runs"] = {"default": settings["runs"]}
-        super().__init__(validated(settings, SCHEMA))
+        super().__init__(with_slugs(validated(settings, SCHEMA)))
         self._check_methods()
         self._check_datasets()
 
@@ -48,6 +49,21 @@ class Config(dict[str, Any]):
     def teacher(self) -> Method:
         return self.method(self["expansion"]["teacher"])
 
+    def with_teacher(self, names: list[str]) -> list[Method]:
+        methods = [self.method(name) for name in names]
+        taught = any(m.expansion in ("selftraining", "union", "intersection") for m in methods)
+        return methods + [self.teacher] * taught
+
+    def part_for(self, names: list[str]) -> dict[str, Any]:
+        """The settings that these methods depend on, and no others."""
+        methods = self.with_teacher(names)
+        keys = ["seed", *["splits", "training", "engine", "device"] * bool(methods)]
+        if any(method.expansion != "none" or method.model == "lp" for method in methods):
+            keys.append("expansion")
+            methods.append(self.teacher)
+        definitions = {method.id: self["definitions"][method.id] for method in methods}
+        return {key: self[key] for key in keys} | {"definitions": definitions}
+
     @property
     def titles(self) -> dict[str, str]:
         named = self["definitions"] | self["graphs"]
@@ -61,7 +77,8 @@ class Config(dict[str, Any]):
                 require(key, name, allowed, kind)
 
     def _check_methods(self) -> None:
-        keys = ["methods", "expansion.teacher", "studies.methods", "studies.depth_methods"]
+        keys = ["methods", "expansion.teacher", "predict.method"]
+        keys += ["studies.methods", "studies.depth_methods"]
         self._require(keys, list(self["definitions"]), "method")
         for name in self["definitions"]:
             method = self.method(name)
@@ -84,6 +101,11 @@ class Config(dict[str, Any]):
 
     def _check_datasets(self) -> None:
         known = [*PLANETOID, *self["graphs"]]
+        for name, graph in self["graphs"].items():
+            if name in [*PLANETOID, "default", *self["definitions"]]:
+                raise InputError(f"graphs.{name}: this name is taken. Allowed: any other.")
+            if "method" in graph:
+                require(f"graphs.{name}.method", graph["method"], self["definitions"], "method")
         self._require(["datasets", "studies.dataset", "studies.compared_on"], known, "data set")
         for key in ("budgets", "runs"):
             for name in self[key]:

@@ -27,6 +27,11 @@ class Method:
     device: str = "cpu"
 
     @property
+    def embeddings(self) -> list[str]:
+        """Those that the network or the expansion reads."""
+        return [self.embedding] * (self.embedding != "none")
+
+    @property
     def fusable(self) -> bool:
         return self.model in FUSED_MODELS and self.layers == 2 and self.device == "cpu"
 

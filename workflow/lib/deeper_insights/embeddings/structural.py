@@ -20,7 +20,8 @@ def embed(graph: Graph, rng: np.random.Generator) -> np.ndarray:
 def harmonic_centrality(graph: Graph, rng: np.random.Generator) -> np.ndarray:
     """The sum of 1 / distance to the other nodes, estimated from a sample in a larger graph."""
     pivots = rng.permutation(graph.nodes)[:PIVOTS]
-    return graph.nodes / len(pivots) * sum(inverse(graph.hops_from(pivot)) for pivot in pivots)
+    closeness = (inverse(graph.hops_from(pivot)) for pivot in pivots)
+    return graph.nodes / len(pivots) * sum(closeness, start=np.zeros(graph.nodes))
 
 
 def pagerank(graph: Graph) -> np.ndarray:

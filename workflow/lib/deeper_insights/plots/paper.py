@@ -33,7 +33,7 @@ def figure2(points: pd.DataFrame, separation: pd.DataFrame, titles: Titles) -> F
     figure, axes = panels(points["layers"].nunique() + 1, size=(2.7, 2.3))
     for panel, (layers, members) in zip(axes, points.groupby("layers"), strict=False):
         for i, (faction, group) in enumerate(members.groupby("faction")):
-            panel.plot(group["x"], group["y"], label=faction, **look(i) | {"linestyle": ""})
+            panel.plot(group["x"], group["y"], label=faction, **look(i, linestyle=""))
         panel.set_title(f"{layers} layer{'s' * (layers > 1)}")
         panel.locator_params(nbins=3)
     curve(axes[-1], separation, "layers", "silhouette", color=style.BLACK, marker="o")
@@ -68,7 +68,7 @@ def comparison(scores: pd.DataFrame, published: pd.DataFrame, titles: Titles) ->
     figure, axes = panels(cells["dataset"].nunique(), size=(3.3, 3.3))
     for panel, (dataset, data) in zip(axes, cells.groupby("dataset", sort=False), strict=True):
         for i, (method, group) in enumerate(data.groupby("method", sort=False)):
-            dots = look(i, method) | {"linestyle": "", "elinewidth": 0.6}
+            dots = look(i, method, linestyle="", elinewidth=0.6)
             label = plain(titles[method])
             panel.errorbar(
                 group["published"], group["accuracy"], group["ci95"], label=label, **dots

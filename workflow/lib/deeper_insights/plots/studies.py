@@ -41,14 +41,14 @@ def spectrum(data: pd.DataFrame, titles: Titles) -> Figure:
     for colour, (name, group) in zip(COLOURS, data.groupby("self_loops"), strict=False):
         values = group["eigenvalue"].clip(0, 2)
         label = f"{name} self-loops: up to {values.max():.3f}"
-        counts.hist(values, np.linspace(0, 2, 62), color=colour, alpha=0.6, label=label)
+        counts.hist(values, 61, range=(0, 2), color=colour, alpha=0.6, label=label)
     counts.set(xlabel="Eigenvalue λ", ylabel="Count")
     counts.margins(y=0.3)
     counts.legend(loc="upper left")
 
     frequency = np.linspace(0, 2, 200)
     for i, steps in enumerate((1, 2, 4, 8)):
-        line = look(i) | {"markevery": 25, "label": f"(1 − λ)^{steps}"}
+        line = look(i, markevery=25, label=f"(1 − λ)^{steps}")
         response.plot(frequency, convolution_response(frequency, steps), **line)
     response.plot(frequency, pagerank_response(frequency), "k--", label="PageRank, 0.1")
     largest = data["eigenvalue"][data["self_loops"] == "with"].max()
@@ -72,7 +72,7 @@ def low_pass(data: pd.DataFrame, titles: Titles) -> Figure:
 def receptive_field(data: pd.DataFrame, titles: Titles) -> Figure:
     figure, (single, labels, accuracy) = panels(3)
     for i, (budget, runs) in enumerate(data.groupby("budget", sort=False)):
-        panel, line = (labels, look(i - 1)) if i else (single, look(0) | {"color": style.GREY})
+        panel, line = (labels, look(i - 1)) if i else (single, look(0, color=style.GREY))
         curve(panel, runs, "hops", "reached", label=budgets.title(budget), **line)
         curve(panel, runs, "hops", "estimate", False, color=line["color"], linestyle=":")
         if i:
@@ -127,7 +127,7 @@ def weisfeiler_lehman(data: pd.DataFrame, titles: Titles) -> Figure:
         for edge in both.edges:
             panel.plot(*points[list(edge)].T, color=style.GREY, zorder=1)
         for colour in np.unique(colours):
-            dots = look(colour) | {"linestyle": "", "markersize": 7}
+            dots = look(colour, linestyle="", markersize=7)
             panel.plot(*points[colours == colour].T, **dots)
         able = [test.upper() for test, apart in verdicts.loc[name].items() if apart]
         panel.set(title=f"{name}\ntold apart by {', '.join(able) or 'none'}", aspect="equal")

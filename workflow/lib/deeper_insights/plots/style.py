@@ -64,12 +64,11 @@ def panels(
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
 
 
-def look(index: int, method: str | None = None) -> dict[str, Any]:
+def look(index: int, method: str | None = None, **changes: Any) -> dict[str, Any]:
     line = "-" if index < len(COLOURS) else "--"
     default = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)], line
-    return dict(
-        zip(("color", "marker", "linestyle"), LOOKS.get(method or "", default), strict=True)
-    )
+    colour, marker, line = LOOKS.get(method or "", default)
+    return {"color": colour, "marker": marker, "linestyle": line, **changes}
 
 
 def plain(text: str) -> str:
@@ -95,12 +94,12 @@ def log_ticks(axes: Axes, values: Any) -> None:
 
 
 def legend_below(figure: Figure, columns: int = 5) -> None:
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     fitting = min(columns, int(figure.get_figwidth() / 1.7))
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=fitting)
+    figure.legend(handles=entries.values(), loc="outside lower center", ncols=fitting)
 
 
 def save_figure(figure: Figure, path: PathLike) -> None:

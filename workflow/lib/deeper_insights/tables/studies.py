@@ -4,7 +4,7 @@ import pandas as pd
 
 from deeper_insights.intervals import summarise
 from deeper_insights.spectral import convolution_response, pagerank_response
-from deeper_insights.tables.table import Table, Titles, listing, with_interval
+from deeper_insights.tables.table import Table, Titles, intervals, listing
 
 
 def smoothing_limit(data: pd.DataFrame, titles: Titles) -> Table:
@@ -31,7 +31,7 @@ def several_means(
     for value, form in forms.items():
         means = summarise(data, by, value)
         summary[value], summary[f"{value}_ci95"] = means[value], means["ci95"]
-        shown[value] = [with_interval(*pair, form) for pair in means[[value, "ci95"]].to_numpy()]
+        shown[value] = intervals(means, value, form)
     return Table(summary, listing(shown, titles))
 
 
@@ -48,5 +48,4 @@ def public_split(data: pd.DataFrame, baselines: pd.DataFrame, titles: Titles) ->
         quoted[["dataset", "method", "published"]]
     )
     summary["difference"] = summary["accuracy"] - summary["published"]
-    accuracy = [with_interval(*pair) for pair in summary[["accuracy", "ci95"]].to_numpy()]
-    return Table(summary, listing(summary, titles, accuracy=accuracy, difference="+.1f"))
+    return Table(summary, listing(summary, titles, accuracy=intervals(summary), difference="+.1f"))

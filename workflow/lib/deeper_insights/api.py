@@ -1,0 +1,94 @@
+"""The Python interface."""
+
+import os
+import warnings
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+from numpy.typing import ArrayLike
+from tqdm import tqdm
+
+from deeper_insights.config import Config
+from deeper_insights.errors import InputError
+from deeper_insights.labels import UNKNOWN
+from deeper_insights.learner import Learner
+from deeper_insights.predicting.labelling import choose_method, label_column, label_graph, sources
+from deeper_insights.reading.options import Options
+from deeper_insights.reading.sources import read_dataset
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from torch_geometric.data import Data
+
+Table: TypeAlias = pd.DataFrame | str | os.PathLike[str]
+GraphLike: TypeAlias = "Data | nx.Graph | sp.sparray | sp.spmatrix | np.ndarray | Table"
+PerNode: TypeAlias = "Table | pd.Series | Mapping[Hashable, Any] | ArrayLike | sp.sparray | None"
+
+
+def predict(
+    graph: GraphLike,
+    labels: PerNode = None,
+    features: PerNode = None,
+    *,
+    method: str | None = None,
+    seed: int = 0,
+    folds: int = 5,
+    **options: Any,
+) -> pd.DataFrame:
+    """Label every node of a graph from a few given labels.
+
+    `graph` is a PyG `Data`, a networkx graph, an adjacency matrix, or edges in a data frame or
+    file. `labels` and `features` are tables, mappings from node to value, arrays in the graph's
+    node order, or the names of networkx attributes. In an array, None, NaN and negative numbers
+    mean unlabelled. A `Data` object brings its own `x`, and its `y` within `train_mask`.
+
+    `folds` sets the leave-out estimate; 0 skips it. `options` are the command line's reading
+    options, such as `scaling="none"` or `accept_missing=True`.
+
+    Returns the columns node, label, confidence, source and p_CLASS. Its `attrs` hold `summary`
+    (text) and `estimated_accuracy` (percent, or NaN). Raises `InputError` for bad input.
+    """
+    config = Config({"seed": seed, "predict": {"folds": folds}})
+    chosen = choose_method(config, method)
+    with tqdm(
+        desc="Reading", total=0, unit="step", delay=5, miniters=0, leave=False, disable=None
+    ) as bar:
+        data = read_dataset(graph, labels, features, Options(**options))
+        result = label_graph(data, config, chosen, bar)
+    for warning in result.warnings:
+        warnings.warn(warning, stacklevel=2)
+    result.table.attrs = {
+        "summary": "\n".join(result.summary),
+        "estimated_accuracy": result.estimate,
+    }
+    return result.table
+
+
+def expand_labels(
+    graph: GraphLike,
+    labels: PerNode = None,
+    features: PerNode = None,
+    *,
+    method: str | None = None,
+    seed: int = 0,
+    **options: Any,
+) -> pd.DataFrame:
+    """The expansion step alone, for training a model of your own. Arguments are as in `predict`.
+
+    Returns the columns node, label and source, for the `given` and the `added` nodes.
+    """
+    config = Config({"seed": seed})
+    chosen = choose_method(config, method)
+    if chosen.expansion == "none":
+        expanding = (m for m in config["definitions"] if config.method(m).expansion != "none")
+        raise InputError(f"method: {method} adds no labels. Allowed: {', '.join(expanding)}.")
+    data = read_dataset(graph, labels, features, Options(**options))
+    codes = Learner(data.graph, config).expand(chosen, data.labels, (seed, "predict"))
+    kept = (codes != UNKNOWN) & (sources(data, chosen) != "unreachable")
+    source = np.where(data.labels[kept] == UNKNOWN, "added", "given")
+    return pd.DataFrame(
+        {"node": data.nodes[kept], "label": label_column(data, codes[kept]), "source": source}
+    )

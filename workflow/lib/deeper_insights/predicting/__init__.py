@@ -1,0 +1,1 @@
+"""Label a user's graph, judge the result, and write it out."""

@@ -1,0 +1,88 @@
+"""Run a method on a user's data set, and say where each label came from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from deeper_insights.config import Config
+from deeper_insights.errors import InputError
+from deeper_insights.labels import UNKNOWN, labelled, one_hot
+from deeper_insights.learner import Learner
+from deeper_insights.methods import Method
+from deeper_insights.predicting.checks import collapse, estimate, leave_out_folds
+from deeper_insights.reading.dataset import Dataset
+from deeper_insights.schema import require
+
+
+@dataclass
+class Labelling:
+    table: pd.DataFrame
+    summary: list[str]
+    warnings: list[str]
+    estimate: float  # leave-out accuracy in percent, or NaN
+    learner: Learner
+
+
+def choose_method(config: Config, name: str | None) -> Method:
+    name = name or config["predict"]["method"]
+    usable = [m for m in config["definitions"] if config.method(m).checkpoint != "val_accuracy"]
+    if name in config["definitions"] and name not in usable:
+        raise InputError(f"method: {name} needs a validation set. Allowed: {', '.join(usable)}.")
+    require("method", name, usable, "method")
+    return config.method(name)
+
+
+def sources(data: Dataset, method: Method) -> np.ndarray:
+    components = data.graph.components
+    has_label = np.isin(components, components[labelled(data.labels)])
+    reads_features = method.model != "lp" and method.attributes
+    has_features = np.isin(components, components[data.described]) & reads_features
+    cases = {"given": data.labels != UNKNOWN, "predicted": has_label, "features_only": has_features}
+    return np.select(list(cases.values()), list(cases), "unreachable")
+
+
+def label_column(data: Dataset, codes: np.ndarray) -> pd.Series:
+    """Class names, and a missing value for `UNKNOWN`."""
+    names = pd.Series(data.classes)
+    if (codes == UNKNOWN).any():
+        names = names.convert_dtypes(convert_string=False, convert_floating=False)
+    return names.reindex(codes).reset_index(drop=True)
+
+
+def label_graph(data: Dataset, config: Config, method: Method, bar: tqdm) -> Labelling:
+    learner, seed = Learner(data.graph, config), (config["seed"], "predict")
+    folds = leave_out_folds(data, config["predict"]["folds"], seed)
+    bar.total += 1 + len(folds)
+    bar.set_description(f"Running {method.id}")
+    probabilities = np.array(learner.fit(method, data.labels, seed), dtype=np.float64)
+    bar.update()
+
+    source = sources(data, method)
+    given, unreachable = source == "given", source == "unreachable"
+    probabilities[given] = one_hot(data.labels)[given]
+    codes = np.where(unreachable, UNKNOWN, probabilities.argmax(axis=1))
+    probabilities[unreachable] = np.nan
+    probabilities = probabilities.round(6)
+    columns = {
+        "node": data.nodes,
+        "label": label_column(data, codes),
+        "confidence": probabilities.max(axis=1),
+        "source": source,
+    }
+    columns |= {
+        f"p_{name}": column for name, column in zip(data.classes, probabilities.T, strict=True)
+    }
+
+    bar.set_description("Estimating accuracy")
+    accuracy, remark, worse = estimate(data, learner, method, folds, seed, bar)
+    counts = ", ".join(f"{n:,} {name}" for name, n in pd.Series(source).value_counts().items())
+    summary = [
+        *data.summary,
+        f"Method: {method.id}, seed {config['seed']}",
+        f"Rows: {counts}",
+        remark,
+    ]
+    warnings = [*data.warnings, *collapse(data, codes[~given & ~unreachable]), *worse]
+    return Labelling(pd.DataFrame(columns), summary, warnings, accuracy, learner)

@@ -1,0 +1,14 @@
+"""Label one of the user's graphs from all of its labels."""
+
+from pathlib import Path
+
+from deeper_insights.config import Config
+from deeper_insights.logs import log_to
+from deeper_insights.predicting.files import predict_files
+
+log_to(snakemake.log[0])
+settings = snakemake.params.settings
+files = {role: snakemake.input.get(role) for role in ("edges", "labels", "features")}
+predict_files(
+    Path(snakemake.output.table), Config(settings["config"]), **files, **settings["options"]
+)

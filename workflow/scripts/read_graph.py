@@ -1,0 +1,14 @@
+"""Turn a user's files into a graph file and a file of true labels."""
+
+from deeper_insights.logs import log_to
+from deeper_insights.reading.options import Options
+from deeper_insights.reading.sources import read_dataset
+from deeper_insights.truth import Truth
+
+log_to(snakemake.log[0])
+files = snakemake.input
+options = Options(**snakemake.params.options)
+data = read_dataset(files.edges, files.get("labels"), files.get("features"), options)
+print(*data.summary, *data.warnings, sep="\n")
+data.graph.save(snakemake.output.graph)
+Truth.of(data.labels, list(data.classes)).save(snakemake.output.truth)
