@@ -4,7 +4,7 @@ import numpy as np
 
 from deeper_insights.fused.compiler import compiled, entry_point
 from deeper_insights.fused.passes import Batch, backward, forward
-from deeper_insights.fused.products import RATE_BITS, draw_mask
+from deeper_insights.fused.products import draw_mask, dropout_scale
 from deeper_insights.fused.vector import LANES, fma, load, splat, sqrt, store
 
 CHECKPOINTS = ("last", "train_accuracy", "val_accuracy")
@@ -25,7 +25,7 @@ def run_epochs(
 ) -> None:
     """Train `memory[0]` and leave the checkpoint's weights in `memory[1]`."""
     weights, kept, gradient = memory[0], memory[1], memory[2]
-    scale = ((1 << RATE_BITS) / keep) ** 2
+    scale = dropout_scale(keep)
     best = -1
     for steps in range(epochs + 1):
         # One pass with fresh dropout both measures the last step and begins the next.

@@ -30,6 +30,12 @@ def draw_mask(mask: np.ndarray, keep: int, state: np.ndarray) -> None:
 
 
 @compiled
+def dropout_scale(keep: int) -> float:
+    """What makes up for the dropout of both layers."""
+    return ((1 << RATE_BITS) / keep) ** 2
+
+
+@compiled
 def add_kept(
     out: np.ndarray,
     rows: np.ndarray,
