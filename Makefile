@@ -6,7 +6,7 @@ ARGS ?=
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: all install test lint docs
+.PHONY: all install report test test-cluster lint docs
 
 all: $(INSTALLED)
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -19,8 +19,15 @@ $(INSTALLED): requirements.txt pyproject.toml
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
 
+report: $(INSTALLED)
+	$(BIN)/snakemake report_page --forcerun report_page --cores $(CORES) \
+		--report report.html --report-after-run $(ARGS)
+
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist loadscope
+
+test-cluster: $(INSTALLED)
+	tests/cluster/run $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -25,8 +25,11 @@ include: "workflow/rules/score.smk"
 include: "workflow/rules/paper.smk"
 include: "workflow/rules/measure.smk"
 include: "workflow/rules/studies.smk"
+include: "workflow/rules/audit.smk"
+include: "workflow/rules/speed.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
@@ -57,6 +60,18 @@ rule studies:
     input:
         tables_of("Studies"),
         figures_of("Studies"),
+
+
+rule audit:
+    input:
+        tables_of("Audit"),
+        figures_of("Audit"),
+
+
+rule speed:
+    input:
+        tables_of("Speed"),
+        figures_of("Speed"),
 
 
 rule predict:

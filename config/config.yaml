@@ -2,7 +2,8 @@
 seed: 0
 datasets: [cora, citeseer, pubmed]
 methods:
-  [lp, cheby, gcn_noval, gcn_val, cotraining, selftraining, union, intersection, gcn_last]
+  [lp, cheby, gcn_noval, gcn_val, cotraining, selftraining, union, intersection, gcn_last,
+   cluster_expand]
 budgets:
   cora: [0.5pct, 1pct, 2pct, 3pct, 4pct, 5pct, 20perclass]
   citeseer: [0.5pct, 1pct, 2pct, 3pct, 4pct, 5pct, 20perclass]
@@ -13,7 +14,7 @@ runs: {cora: 50, citeseer: 50, pubmed: 20, default: 20}
 sources: [mirror, origin, package]
 mirror: null
 graphs: {}
-predict: {method: union, folds: 5}
+predict: {method: cluster_expand, folds: 5, checkpoint: last}
 
 engine: auto
 device: cpu
@@ -34,6 +35,9 @@ studies:
   methods:
     [gcn_noval, gcn_last, union, sgc, appnp, ppnp, jk_concat, jk_mean, jk_max, gin, self_weight,
      mlp, mlp_laplacian, structural, deepwalk, deepwalk_attributes]
+
+audit: {datasets: null, runs: 20}
+speed: {epochs: 200, nodes: [10000, 100000, 1000000]}
 
 # What a method gets unless its definition says otherwise.
 training:
@@ -62,6 +66,9 @@ definitions:
   gcn_2layer: {title: Two-layer GCN, checkpoint: val_accuracy}
 
   # Not in the paper.
+  cluster_expand:
+    {title: Cluster-expand †, expansion: clusters, blend: 0.7,
+     checkpoint: last, learning_rate: 0.05, weight_decay: 5.0e-5, epochs: 100}
   gcn_last: {title: GCN last epoch †, checkpoint: last}
   sgc:
     {title: SGC †, model: sgc, checkpoint: last,

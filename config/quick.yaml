@@ -6,6 +6,8 @@ budgets:
   pubmed: [0.05pct]
 runs: {cora: 2, citeseer: 2, pubmed: 2, default: 2}
 karate_draws: 20
+audit: {datasets: [cora], runs: 2}
+speed: {epochs: 2, nodes: [300]}
 studies:
   runs: 2
   depth_runs: 1

@@ -1,14 +1,15 @@
 # Paths, resources and the register of tables and figures.
 
+import os
 import re
 from dataclasses import asdict
 from typing import NamedTuple
 
 from deeper_insights.budgets import amount, is_rate
-from deeper_insights.config import merged, model_source
+from deeper_insights.config import model_source
 from deeper_insights.datasets.catalogue import PLANETOID
 from deeper_insights.dependencies import code, portable
-from deeper_insights.project import ROOT
+from deeper_insights.project import LIBRARY, ROOT
 
 GRAPH = "data/graphs/{dataset}.npz"
 TRUTH = "data/graphs/{dataset}.truth.npz"
@@ -16,10 +17,14 @@ GIVEN = "<results>/splits/{dataset}/{budget}/given.npz"
 VALIDATION = "<results>/splits/{dataset}/{budget}/validation.npz"
 TEST = "<results>/splits/{dataset}/{budget}/test.npz"
 CLAIMS = "<results>/expanded/{dataset}/{budget}/{expansion}.npz"
+OPINIONS = "<results>/expanded/{dataset}/{budget}/opinions.npz"
 TRAINED = "<results>/trained/{dataset}/{budget}/{method}.npz"
 EMBEDDING = "<results>/embeddings/{dataset}/{embedding}.npz"
 SCORES = "<results>/scores/{selection}.npz"
 COMPILED = "<results>/.compiled"
+
+if not os.access(LIBRARY, os.W_OK):  # a shared install: keep compiled code where all jobs see it
+    os.environ.setdefault("NUMBA_CACHE_DIR", os.path.abspath(".snakemake/numba"))
 
 SEED = settings["seed"]
 METHODS = {name: settings.method(name) for name in settings["definitions"]}
@@ -32,6 +37,12 @@ def one_of(names):
 def fill(pattern, **values):
     """Fill in some wildcards and leave the others."""
     return re.sub(r"{(\w+)}", lambda match: values.get(match[1], match[0]), pattern)
+
+
+def ascending_budgets(dataset):
+    """The label rates from low to high, or else the budgets as they are listed."""
+    configured = settings.budgets(dataset)
+    return sorted(filter(is_rate, configured), key=amount) or configured
 
 
 def published(name):
@@ -63,6 +74,19 @@ def memory(base, per_input_mb=0):
 
 def minutes(base, per_input_mb=0):
     return lambda wildcards, input, attempt: attempt * int(base + per_input_mb * input.size_mb)
+
+
+def gpus(*methods):
+    return int(any(method.device == "cuda" and method.model != "lp" for method in methods))
+
+
+def in_report(path, views, kind):
+    return report(
+        path,
+        caption=str(ROOT / "workflow" / "report" / "caption.rst"),
+        category=lambda wildcards: views[wildcards.name].category,
+        labels={"name": "{name}", "format": kind},
+    )
 
 
 class View(NamedTuple):

@@ -57,3 +57,21 @@ rule combine:
         runtime=minutes(5),
     script:
         "../scripts/combine.py"
+
+
+rule grow_clusters:
+    input:
+        graph=GRAPH,
+        given=GIVEN,
+        embedding=fill(EMBEDDING, embedding="smoothed"),
+        code=code("grow_clusters"),
+    output:
+        claims=fill(CLAIMS, expansion="clusters"),
+        opinions=OPINIONS,
+    log:
+        "<logs>/grow_clusters/{dataset}/{budget}.log",
+    resources:
+        mem_mb=memory(500, 10),
+        runtime=minutes(5, 0.2),
+    script:
+        "../scripts/grow_clusters.py"

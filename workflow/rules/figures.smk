@@ -5,16 +5,18 @@ rule figure:
     input:
         unpack(lambda w: FIGURES[w.name].inputs("figure")),
     output:
-        pdf="<results>/figures/{name}.pdf",
+        pdf=in_report("<results>/figures/{name}.pdf", FIGURES, "PDF"),
         png="<results>/figures/{name}.png",
     log:
         "<logs>/figure/{name}.log",
     wildcard_constraints:
         name=one_of(FIGURES),
+    localrule: True
     resources:
         mem_mb=memory(500),
         runtime=minutes(5),
     params:
         view=lambda w: FIGURES[w.name].params(),
+        caption=lambda w: FIGURES[w.name].caption,
     script:
         "../scripts/figure.py"

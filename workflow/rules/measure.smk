@@ -39,6 +39,7 @@ rule study:
     resources:
         mem_mb=memory(3000, 20),
         runtime=minutes(30, 2),
+        gpu=lambda w: gpus(*settings.with_teacher(MEASUREMENTS[tuple(w)]["uses"])),
     params:
         settings=measuring_settings,
     script:

@@ -60,6 +60,7 @@ rule label_graph:
     resources:
         mem_mb=memory(1000, 15),
         runtime=minutes(10, 0.1),
+        gpu=gpus(METHODS["mlp"]),
     params:
         settings=lambda w: {
             "config": settings.part_for([predictor(w), "mlp"])

@@ -68,6 +68,14 @@ TABLES["twenty_per_class"] = View(
     f"available; the baselines are quoted from Li et al., CVPR 2019. {MARKS}",
     {"scores": main_scores, "baselines": published("baselines")},
 )
+TABLES["later_work"] = View(
+    paper_if(comparable and "cluster_expand" in settings["methods"]),
+    "tables.audit.later_work",
+    f"Test accuracy (%), {INTERVAL}, beside later work without a validation set, as quoted by Luan "
+    "et al. 2019. Their own rows (Snowball, Krylov) use class-balanced splits and settings "
+    "searched per cell, both of which make the task easier. Means are shown for complete columns.",
+    {"scores": main_scores, "quoted": published("later_work")},
+)
 TABLES["table1"] = View(
     paper_if("cora" in DATASETS),
     "tables.paper.table1",

@@ -60,10 +60,11 @@ rule collect_runs:
         "<results>/runs.csv",
     log:
         "<logs>/collect_runs.log",
+    localrule: True
     resources:
         mem_mb=memory(300),
         runtime=minutes(5),
     params:
-        datasets=settings["datasets"],
+        order={"datasets": settings["datasets"]},  # inputs alone are compared as a set
     script:
         "../scripts/collect_runs.py"

@@ -94,9 +94,7 @@ def register_studies(dataset, suffix, wanted):
 
 def scarce_and_plenty(dataset):
     """The two lowest rates, or else the first two budgets, and the last budget."""
-    configured = settings.budgets(dataset)
-    lowest = sorted(filter(is_rate, configured), key=amount) or configured
-    return list(dict.fromkeys([*lowest[:2], configured[-1]]))
+    return list(dict.fromkeys([*ascending_budgets(dataset)[:2], settings.budgets(dataset)[-1]]))
 
 
 register_studies(STUDY_GRAPH, "", wanted=True)

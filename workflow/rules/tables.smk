@@ -5,14 +5,15 @@ rule table:
     input:
         unpack(lambda w: TABLES[w.name].inputs("table")),
     output:
-        csv="<results>/tables/{name}.csv",
+        csv=in_report("<results>/tables/{name}.csv", TABLES, "CSV"),
         markdown="<results>/tables/{name}.md",
-        latex="<results>/tables/{name}.tex",
+        latex=in_report("<results>/tables/{name}.tex", TABLES, "LaTeX"),
         html="<results>/tables/{name}.html",
     log:
         "<logs>/table/{name}.log",
     wildcard_constraints:
         name=one_of(TABLES),
+    localrule: True
     resources:
         mem_mb=memory(400),
         runtime=minutes(5),
@@ -32,6 +33,7 @@ rule results_page:
         "<results>/results.md",
     log:
         "<logs>/results_page.log",
+    localrule: True
     resources:
         mem_mb=memory(200),
         runtime=minutes(5),

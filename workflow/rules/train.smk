@@ -16,6 +16,8 @@ def training_inputs(wildcards):
         files["validation"] = VALIDATION
     if method.expansion != "none":
         files["claims"] = fill(CLAIMS, expansion=method.expansion)
+    if method.blend:
+        files["opinions"] = OPINIONS
     if method.embedding != "none":
         files["embedding"] = fill(EMBEDDING, embedding=method.embedding)
     return {name: path.format(**wildcards) for name, path in files.items()} | {
@@ -51,6 +53,7 @@ rule train:
     resources:
         mem_mb=memory(800, 20),
         runtime=minutes(10, 2),
+        gpu=lambda w: gpus(METHODS[w.method]),
     params:
         settings=lambda w: {
             "seed": SEED,

@@ -61,6 +61,7 @@ properties:
     additionalProperties: false
     properties:
       method: *text
+      checkpoint: {enum: [train_accuracy, last]}
       folds: {type: integer, minimum: 0, description: a whole number from 0}
   engine: {enum: [auto, fused, torch]}
   device: {enum: [cpu, cuda]}
@@ -101,8 +102,25 @@ properties:
         description: a list of one or more different depths
       depth_methods: *names
       self_weight_depths: *depths
-      compared_on: {<<: *names, type: [array, "null"]}
+      compared_on: &some_graphs {<<: *names, type: [array, "null"]}
       methods: *names
+  audit:
+    type: object
+    additionalProperties: false
+    properties:
+      datasets: *some_graphs
+      runs: *count
+  speed:
+    type: object
+    additionalProperties: false
+    properties:
+      epochs: *count
+      nodes:
+        type: array
+        items: {type: integer, minimum: 300, description: a whole number from 300}
+        minItems: 1
+        uniqueItems: true
+        description: a list of one or more different sizes
   training:
     type: object
     additionalProperties: false
@@ -125,7 +143,8 @@ properties:
         title: *text
         model: *text
         options: {type: object, description: "the model's own settings, such as {terms: 3}"}
-        expansion: {enum: [none, cotraining, selftraining, union, intersection]}
+        expansion: {enum: [none, cotraining, selftraining, union, intersection, clusters]}
+        blend: &share {type: number, minimum: 0, maximum: 1, description: from 0 to 1}
         embedding: {enum: [none, structural, deepwalk]}
         attributes: *flag
   pathvars: {type: object, additionalProperties: *text}
@@ -141,7 +160,7 @@ $defs:
     cheby:
       terms: {<<: *count, default: 3}
     self_weight:
-      p: &share {type: number, minimum: 0, maximum: 1, description: from 0 to 1, default: 0.5}
+      p: {<<: *share, default: 0.5}
     appnp:
       teleport: &teleport
         {type: number, exclusiveMinimum: 0, maximum: 1, description: above 0 and up to 1, default: 0.1}

@@ -1,5 +1,7 @@
 """Train one method on every run of one label budget."""
 
+from collections.abc import Iterable
+
 from deeper_insights.embeddings.joining import with_embedding
 from deeper_insights.graph import Graph
 from deeper_insights.labels import load_claims, load_labels, with_claims
@@ -22,5 +24,9 @@ validation = load_labels(files.validation) if files.get("validation") else [None
 
 train = Trainer(graph, method)
 names = settings["seed"], snakemake.wildcards.dataset, snakemake.wildcards.budget
-runs = (train(labels[run], (*names, run), validation[run]) for run in range(settings["runs"]))
+runs: Iterable = (
+    train(labels[run], (*names, run), validation[run]) for run in range(settings["runs"])
+)
+if method.blend:
+    runs = map(method.blended, runs, load_arrays(files.opinions)["opinions"])
 Predictions.of(runs).save(snakemake.output[0])

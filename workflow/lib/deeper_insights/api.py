@@ -51,7 +51,7 @@ def predict(
     Returns the columns node, label, confidence, source and p_CLASS. Its `attrs` hold `summary`
     (text) and `estimated_accuracy` (percent, or NaN). Raises `InputError` for bad input.
     """
-    config = Config({"seed": seed, "predict": {"folds": folds}})
+    config = Config({"seed": seed, "predict": {"folds": folds}}).for_prediction()
     chosen = choose_method(config, method)
     with tqdm(
         desc="Reading", total=0, unit="step", delay=5, miniters=0, leave=False, disable=None
@@ -80,7 +80,7 @@ def expand_labels(
 
     Returns the columns node, label and source, for the `given` and the `added` nodes.
     """
-    config = Config({"seed": seed})
+    config = Config({"seed": seed}).for_prediction()
     chosen = choose_method(config, method)
     if chosen.expansion == "none":
         expanding = (m for m in config["definitions"] if config.method(m).expansion != "none")

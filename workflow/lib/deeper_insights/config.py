@@ -45,6 +45,10 @@ class Config(dict[str, Any]):
         # Naming the engine keeps a change from `auto` to `fused` from retraining anything.
         return replace(method, engine="fused" if method.fused else "torch")
 
+    def for_prediction(self) -> "Config":
+        """The paper's checkpoint rule may stop after one epoch when a handful of labels fit."""
+        return Config(merged(self, {"training": {"checkpoint": self["predict"]["checkpoint"]}}))
+
     @property
     def teacher(self) -> Method:
         return self.method(self["expansion"]["teacher"])
@@ -58,7 +62,7 @@ class Config(dict[str, Any]):
         """The settings that these methods depend on, and no others."""
         methods = self.with_teacher(names)
         keys = ["seed", *["splits", "training", "engine", "device"] * bool(methods)]
-        if any(method.expansion != "none" or method.model == "lp" for method in methods):
+        if any(m.expansion not in ("none", "clusters") or m.model == "lp" for m in methods):
             keys.append("expansion")
             methods.append(self.teacher)
         definitions = {method.id: self["definitions"][method.id] for method in methods}
@@ -84,6 +88,8 @@ class Config(dict[str, Any]):
             method = self.method(name)
             if method.model == "lp" and method.expansion != "none":
                 raise InputError(f"definitions.{name}.expansion: lp is not trained. Allowed: none.")
+            if method.blend and not method.clustered:
+                raise InputError(f"definitions.{name}.blend needs expansion: clusters. Allowed: 0.")
             if not method.attributes and method.embedding == "none":
                 raise InputError(f"definitions.{name}.attributes: false needs an embedding.")
             asked = self["engine"] == "fused" and name in self["methods"]
@@ -106,7 +112,8 @@ class Config(dict[str, Any]):
                 raise InputError(f"graphs.{name}: this name is taken. Allowed: any other.")
             if "method" in graph:
                 require(f"graphs.{name}.method", graph["method"], self["definitions"], "method")
-        self._require(["datasets", "studies.dataset", "studies.compared_on"], known, "data set")
+        keys = ["datasets", "studies.dataset", "studies.compared_on", "audit.datasets"]
+        self._require(keys, known, "data set")
         for key in ("budgets", "runs"):
             for name in self[key]:
                 require(f"{key}.{name}", name, [*known, "default"], "data set")

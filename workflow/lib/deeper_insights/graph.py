@@ -94,6 +94,11 @@ def inverse(values: np.ndarray) -> np.ndarray:
     return np.divide(1.0, values, out=np.zeros(values.shape), where=values != 0)
 
 
+def unit_rows(rows: np.ndarray) -> np.ndarray:
+    """Divide each row by its length; a zero row stays zero."""
+    return rows * inverse(np.sqrt(np.einsum("ij,ij->i", rows, rows))).astype(rows.dtype)[:, None]
+
+
 def normalise_rows(matrix: sp.csr_array) -> sp.csr_array:
     """Divide each row by its sum; a zero row stays zero."""
     return sp.diags_array(inverse(matrix.sum(axis=1, dtype=np.float64))) @ matrix

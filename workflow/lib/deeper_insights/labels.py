@@ -23,6 +23,19 @@ def keep_only(labels: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     return kept
 
 
+def without(labels: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    rest = labels.copy()
+    rest[nodes] = UNKNOWN
+    return rest
+
+
+def held_out_folds(labels: np.ndarray, nodes: np.ndarray, count: int) -> list[np.ndarray]:
+    """Deal labelled nodes into groups to hide in turn. No group holds all of a class's labels."""
+    nodes = nodes[np.bincount(labels[nodes])[labels[nodes]] > 1]
+    nodes = nodes[np.argsort(labels[nodes], kind="stable")]
+    return [nodes[start::count] for start in range(min(count, len(nodes)))] if count > 1 else []
+
+
 def one_hot(labels: np.ndarray) -> np.ndarray:
     """Nodes × classes, all false for a node without a label."""
     return labels[:, None] == np.arange(class_count(labels))

@@ -5,6 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
+from deeper_insights.clusters import Clusters, surest
 from deeper_insights.config import Config
 from deeper_insights.embeddings.joining import with_embedding
 from deeper_insights.expansion import most_confident, quotas, top_scoring
@@ -30,6 +31,10 @@ class Learner:
         """Class probabilities for every node."""
         if method.model == "lp":
             return self.walks.propagate(given)
+        if method.clustered:
+            opinion = self.clusters.opinion(given)
+            labels = with_claims(given, surest(opinion, given))
+            return method.blended(self.trainer(method)(labels, seed, validation), opinion)
         labels = self.expand(method, given, seed, validation)
         return self.trainer(method)(labels, seed, validation)
 
@@ -44,6 +49,8 @@ class Learner:
     def _claims(
         self, expansion: str, given: np.ndarray, seed: Seed, validation: np.ndarray | None
     ) -> np.ndarray:
+        if expansion == "clusters":
+            return surest(self.clusters.opinion(given), given)
         if expansion in COMBINATIONS:
             both = (
                 self._claims(e, given, seed, validation) for e in ("cotraining", "selftraining")
@@ -59,6 +66,10 @@ class Learner:
     @cached_property
     def walks(self) -> Walks:
         return Walks(self.graph, self.config["expansion"]["absorption"])
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return Clusters(self.graph, self.embedding("smoothed"))
 
     def embedding(self, kind: str) -> np.ndarray:
         if kind not in self.embeddings:

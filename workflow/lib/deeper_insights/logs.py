@@ -36,5 +36,8 @@ def log_to(path: str) -> None:
 
 
 def peak_megabytes() -> int:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak >> (20 if sys.platform == "darwin" else 10)
+    return megabytes(resource.getrusage(resource.RUSAGE_SELF))
+
+
+def megabytes(usage: resource.struct_rusage) -> int:
+    return usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)

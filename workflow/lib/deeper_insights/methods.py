@@ -14,6 +14,7 @@ class Method:
     model: str = "gcn"
     options: dict[str, Any] = field(default_factory=dict)  # the model's own settings
     expansion: str = "none"
+    blend: float = 0  # the weight of the clusters' own opinion in the prediction
     embedding: str = "none"
     attributes: bool = True
     checkpoint: str = "train_accuracy"
@@ -29,7 +30,14 @@ class Method:
     @property
     def embeddings(self) -> list[str]:
         """Those that the network or the expansion reads."""
-        return [self.embedding] * (self.embedding != "none")
+        return [self.embedding] * (self.embedding != "none") + ["smoothed"] * self.clustered
+
+    @property
+    def clustered(self) -> bool:
+        return self.expansion == "clusters"
+
+    def blended(self, network: Any, opinion: Any) -> Any:
+        return (1 - self.blend) * network + self.blend * opinion
 
     @property
     def fusable(self) -> bool:

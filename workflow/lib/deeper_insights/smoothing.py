@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from deeper_insights.filters import symmetric
-from deeper_insights.graph import Graph, inverse, normalise_rows
+from deeper_insights.graph import Graph, inverse, normalise_rows, unit_rows
 
 FORMS = ("random_walk", "symmetric")
 
@@ -46,7 +46,7 @@ def distances(
 
 def class_similarity(rows: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
     """Mean cosine similarity within and between classes, over all ordered pairs of nodes."""
-    unit = rows * inverse(np.linalg.norm(rows, axis=1, keepdims=True))
+    unit = unit_rows(rows)
     members = (labels[:, None] == np.unique(labels)).astype(float)
     sums, sizes = members.T @ unit, members.sum(axis=0)
     same, same_pairs = (sums**2).sum(), (sizes**2).sum()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from gensim.models import Word2Vec
 
-from deeper_insights.graph import Graph, inverse
+from deeper_insights.graph import Graph, unit_rows
 
 WALKS_PER_NODE, LENGTH, WINDOW, DIMENSIONS = 10, 40, 5, 64
 
@@ -29,8 +29,7 @@ def embed(graph: Graph, rng: np.random.Generator) -> np.ndarray:
         seed=int(rng.integers(2**31)),
     )
     vectors = model.wv.vectors[[model.wv.key_to_index[node] for node in range(graph.nodes)]]
-    vectors -= vectors.mean(axis=0)
-    return vectors * inverse(np.linalg.norm(vectors, axis=1, keepdims=True))
+    return unit_rows(vectors - vectors.mean(axis=0))
 
 
 def random_walks(graph: Graph, rng: np.random.Generator) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,10 @@ _REVISION = hashlib.sha256(_SOURCES).hexdigest()[:12]
 def entry_point(function: Callable[..., Any]) -> Any:
     """Called from Python, and compiled once per machine."""
     function.__qualname__ += f"_{_REVISION}"
-    return numba.njit(function, cache=True, error_model="numpy", nogil=True)
+    dispatcher: Any = numba.njit(function, error_model="numpy", nogil=True)
+    with suppress(RuntimeError):  # neither the install folder nor the user's cache is writable
+        dispatcher.enable_caching()
+    return dispatcher
 
 
 def compiled(function: Callable[..., Any]) -> Any:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.stats import binomtest
 from tqdm import tqdm
 
-from deeper_insights.labels import UNKNOWN, labelled
+from deeper_insights.labels import held_out_folds, labelled, without
 from deeper_insights.learner import Learner
 from deeper_insights.methods import Method
 from deeper_insights.reading.dataset import Dataset
@@ -15,11 +15,8 @@ COLLAPSED_SHARE = 0.95
 
 
 def leave_out_folds(data: Dataset, count: int, seed: Seed) -> list[np.ndarray]:
-    """Groups of labelled nodes to hide in turn. A class's only label is never hidden."""
     nodes = generator(*seed, "folds").permutation(labelled(data.labels))
-    nodes = nodes[np.bincount(data.labels[nodes])[data.labels[nodes]] > 1]
-    nodes = nodes[np.argsort(data.labels[nodes], kind="stable")]  # deals each class to all folds
-    folds = [nodes[start::count] for start in range(min(count, len(nodes)))] if count > 1 else []
+    folds = held_out_folds(data.labels, nodes, count)
     return folds[:1] if data.graph.nodes > ONE_FOLD_ABOVE else folds
 
 
@@ -36,8 +33,7 @@ def estimate(
     methods = [method, *[learner.config.method("mlp")] * data.graph.has_features]
     right = np.zeros(len(methods), dtype=int)
     for hidden in folds:
-        rest = data.labels.copy()
-        rest[hidden] = UNKNOWN
+        rest = without(data.labels, hidden)
         for i, each in enumerate(methods):
             right[i] += (
                 learner.fit(each, rest, seed)[hidden].argmax(axis=1) == data.labels[hidden]

@@ -41,6 +41,7 @@ def predict_files(
     for path in (out, summary_file, picture_file):
         if path.resolve() in inputs:
             raise InputError(f"{path} is also an input. Choose another output.")
+    config = config.for_prediction()
     chosen = choose_method(config, method)
 
     bar = tqdm(desc="Reading", total=2, unit="step", delay=2, miniters=0, leave=False)

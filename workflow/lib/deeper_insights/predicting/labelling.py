@@ -46,8 +46,8 @@ def sources(data: Dataset, method: Method) -> np.ndarray:
 def label_column(data: Dataset, codes: np.ndarray) -> pd.Series:
     """Class names, and a missing value for `UNKNOWN`."""
     names = pd.Series(data.classes)
-    if (codes == UNKNOWN).any():
-        names = names.convert_dtypes(convert_string=False, convert_floating=False)
+    if (codes == UNKNOWN).any() and names.dtype.kind in "iu":
+        names = names.astype("Int64")  # a gap would turn them into floats
     return names.reindex(codes).reset_index(drop=True)
 
 

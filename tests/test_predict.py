@@ -1,0 +1,178 @@
+"""The command line and the Python interface."""
+
+import subprocess
+import sys
+
+import networkx as nx
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import torch
+from torch_geometric.data import Data
+
+from deeper_insights import InputError, cli, expand_labels, predict
+from deeper_insights.project import ROOT
+from graphs import communities, first_of_each
+
+TRIANGLES = nx.Graph(["ab", "bc", "ca", "cd", "de", "ef", "fd"])
+IDS = ["007", "7", "NA", "ex#1", "45670945678", "Li, Q.", "节点"]
+CLASSES = ["=1+1", "<b>&_%$x$"]
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pd.DataFrame({"source": IDS[:-1], "target": IDS[1:]}).to_csv("e.csv", index=False)
+    pd.DataFrame({"node": IDS[::6], "label": CLASSES}).to_csv("l.csv", index=False)
+
+    def run(*arguments):
+        files = ["--edges", "e.csv", "--labels", "l.csv"]
+        monkeypatch.setattr(sys, "argv", ["deeper-insights", "predict", *files, *arguments])
+        cli.main()
+
+    return run
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet", "xlsx"])
+def test_names_come_back_unchanged(command, tmp_path, capsys, kind):
+    command("--out", f"p.{kind}")
+    if kind == "parquet":
+        table = pd.read_parquet("p.parquet")
+    else:
+        reader = pd.read_csv if kind == "csv" else pd.read_excel
+        table = reader(f"p.{kind}", dtype=str, keep_default_na=False)
+    assert sorted(table["node"]) == sorted(IDS)
+    assert list(table) == [
+        "node",
+        "label",
+        "confidence",
+        "source",
+        *(f"p_{c}" for c in sorted(CLASSES)),
+    ]
+    assert set(table["label"]) == set(CLASSES)
+    assert ("Write an .xlsx file" in capsys.readouterr().err) == (kind == "csv")
+    assert "Nodes: 7" in (tmp_path / "p.summary.txt").read_text()
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+    if kind == "xlsx":
+        sheet = openpyxl.load_workbook("p.xlsx").active
+        assert {cell.data_type for cell in sheet["A"] + sheet["B"]} == {"s"}
+
+
+def test_bad_input_leaves_the_earlier_output(command, tmp_path):
+    command("--out", "p.csv")
+    (tmp_path / "l.csv").write_text("node,label\n7,x\n7,y\n")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for out, message in (("p.csv", r"l\.csv, line 3"), ("e.csv", "also an input")):
+        with pytest.raises(SystemExit, match=message):
+            command("--out", out)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_help_imports_nothing_heavy():
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-c",
+        "from deeper_insights.cli import main; main()",
+    ]
+    done = subprocess.run([*command, "predict", "--help"], capture_output=True, text=True)
+    assert "--edges" in done.stdout
+    assert "numpy" not in done.stderr
+
+
+def test_the_example():
+    files = (ROOT / "data" / "example" / f"{role}.csv" for role in ("edges", "labels", "features"))
+    table = predict(*files)
+    labels = table.set_index("node")["label"]
+    assert list(labels[["quasar", "scone", "tandem"]]) == ["astronomy", "baking", "cycling"]
+    assert table.attrs["estimated_accuracy"] == 100
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("method", [None, "union", "lp"])
+@pytest.mark.parametrize("labelled", ["af", "cd", "ad"])
+def test_each_triangle_takes_its_label(method, labelled, seed):
+    table = predict(TRIANGLES, dict(zip(labelled, "xy", strict=True)), method=method, seed=seed)
+    assert "".join(table["label"]) == "xxxyyy"
+    np.testing.assert_allclose(table[["p_x", "p_y"]].sum(axis=1), 1, atol=1e-5)
+
+
+def test_components_without_labels_are_marked():
+    network, labels = nx.Graph([*TRIANGLES.edges, "gh", "ij"]), {"a": "x", "f": "y"}
+    features = {node: [node in "abc", node in "defgh"] for node in "abcdefghij"}
+    table = predict(network, labels, features).set_index("node")
+    assert list(table["source"][list("abgi")]) == [
+        "given",
+        "predicted",
+        "features_only",
+        "unreachable",
+    ]
+    assert table["label"]["g"] == "y"
+    assert table.loc["i", ["label", "confidence", "p_x"]].isna().all()
+    assert set(expand_labels(network, labels, features, method="cotraining")["node"]) <= set(
+        "abcdef"
+    )
+
+
+def test_every_kind_of_graph_gives_the_same_table():
+    graph, truth = communities()
+    given, x, ends = first_of_each(truth, 3), graph.features.toarray(), graph.adjacency.nonzero()
+    data = Data(torch.tensor(x), torch.tensor(np.array(ends)), y=torch.tensor(truth))
+    data.train_mask = torch.tensor(given >= 0)
+    network = nx.from_scipy_sparse_array(graph.adjacency)
+    nx.set_node_attributes(network, dict(enumerate(x)), "x")
+    nx.set_node_attributes(network, {n: k for n, k in enumerate(given) if k >= 0}, "label")
+    frames = pd.DataFrame(np.column_stack(ends)), pd.Series(given)[given >= 0], pd.DataFrame(x)
+
+    wanted = predict(graph.adjacency, given, graph.features, folds=0)
+    assert np.mean(wanted["label"] == truth) > 0.9
+    for arguments in ([data], [network, "label", "x"], frames):
+        pd.testing.assert_frame_equal(predict(*arguments, folds=0), wanted, check_dtype=False)
+
+
+@pytest.mark.parametrize("method", [None, "union"])
+def test_expansion_alone(method):
+    graph, truth = communities()
+    table = expand_labels(graph.adjacency, first_of_each(truth, 3), graph.features, method=method)
+    added = table[table["source"] == "added"]
+    assert len(table) - len(added) == 9 <= len(added)
+    assert np.mean(added["label"] == truth[added["node"]]) > 0.85
+
+
+def test_a_misleading_graph_is_reported():
+    graph, truth = communities(inside=0.1, between=0.1)
+    x = np.eye(3)[truth] + np.random.default_rng(0).normal(0, 0.1, (120, 3))
+    with pytest.warns(UserWarning, match="worse than the features alone"):
+        predict(graph.adjacency, first_of_each(truth, 10), x, method="union")
+
+
+def test_a_collapse_is_reported():
+    with pytest.warns(UserWarning, match="collapse to one class"):
+        predict(nx.star_graph(30), {0: "x", 1: "y"}, method="lp")
+
+
+@pytest.mark.parametrize(
+    ("method", "message"), [("unoin", "mean union"), ("gcn_val", "validation")]
+)
+def test_an_unusable_method_is_refused(method, message):
+    with pytest.raises(InputError, match=message):
+        predict(TRIANGLES, {"a": "x", "f": "y"}, method=method)
+
+
+@pytest.mark.parametrize("method", [None, "union"])
+def test_a_long_ring_is_never_made_dense(method):
+    script = f"""
+import numpy as np, scipy.sparse as sp, deeper_insights.logs
+n, labels = 200_000, dict(zip(range(0, 200_000, 50_000), "abcd"))
+ring = sp.eye_array(n, k=1) + sp.eye_array(n, k=1 - n)
+table = deeper_insights.predict(ring, labels, method={method!r})
+right = table["label"] == np.array(list("abcda"))[(np.arange(n) + 25_000) // 50_000]
+print(deeper_insights.logs.peak_megabytes(), right.mean())
+"""
+    megabytes, accuracy = map(
+        float, subprocess.check_output([sys.executable, "-c", script]).split()
+    )
+    assert megabytes < 2000
+    assert accuracy > (0.9 if method is None else 0.3)

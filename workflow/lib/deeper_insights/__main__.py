@@ -1,0 +1,3 @@
+from deeper_insights.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What `snakemake speed` times."""

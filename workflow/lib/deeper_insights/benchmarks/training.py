@@ -1,0 +1,45 @@
+"""Time the same training in four implementations."""
+
+import time
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import torch
+
+from deeper_insights.benchmarks.baselines import PyGDense, TorchCSR
+from deeper_insights.fused.engine import FusedEngine
+from deeper_insights.graph import Graph
+from deeper_insights.labels import labelled
+from deeper_insights.methods import Method
+from deeper_insights.neural.engine import TorchEngine
+from deeper_insights.seeds import generator
+
+IMPLEMENTATIONS = {
+    "pyg_dense": PyGDense,
+    "torch_csr": TorchCSR,
+    "torch": TorchEngine,
+    "fused": FusedEngine,
+}
+REPEATS = 5
+
+
+def time_trainings(graph: Graph, labels: np.ndarray, method: Method) -> pd.DataFrame:
+    """Median seconds from the labels to every node's probabilities, on one core."""
+    torch.set_num_threads(1)
+    engines = {}
+    for name, kind in IMPLEMENTATIONS.items():
+        engines[name] = kind(graph, replace(method, epochs=1))
+        engines[name].train(labels, generator(name), None)  # leaves set-up out of the timing
+        engines[name].method = method
+
+    seconds = defaultdict(list)
+    for repeat in range(REPEATS):  # in turns, so that a busy spell slows all alike
+        for name, engine in engines.items():
+            if name != "pyg_dense" or not repeat:  # one run of it takes up to a minute
+                start = time.perf_counter()
+                engine.train(labels, generator(name, repeat), None)
+                seconds[name].append(time.perf_counter() - start)
+    rows = [(len(labelled(labels)), name, np.median(times)) for name, times in seconds.items()]
+    return pd.DataFrame(rows, columns=["labels", "implementation", "seconds"])

@@ -1,0 +1,17 @@
+"""Time one training on one graph, with the given labels and with an expanded set."""
+
+import pandas as pd
+
+from deeper_insights.benchmarks.training import time_trainings
+from deeper_insights.frames import save_frame
+from deeper_insights.graph import Graph
+from deeper_insights.labels import load_claims, load_labels, with_claims
+from deeper_insights.logs import log_to
+from deeper_insights.methods import Method
+
+log_to(snakemake.log[0])
+graph, given = Graph.load(snakemake.input.graph), load_labels(snakemake.input.given)[0]
+expanded = with_claims(given, load_claims(snakemake.input.claims)[0])
+method = Method("timed", checkpoint="last", epochs=snakemake.params.epochs)
+times = pd.concat(time_trainings(graph, labels, method) for labels in (given, expanded))
+save_frame(snakemake.output[0], times.assign(dataset=snakemake.wildcards.dataset))
