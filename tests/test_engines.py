@@ -88,7 +88,9 @@ def both_engines(graph, method, labels, validation=None):
 @pytest.mark.parametrize("model", LAYERS)
 @pytest.mark.parametrize(("hidden", "classes", "count"), [(16, 3, 1), (5, 2, 9), (37, 19, 2)])
 def test_engines_match_plain_pyg(model, hidden, classes, count):
-    graph, truth = communities(classes=classes, size=25, words=60, inside=0.09, between=0.002)
+    graph, truth = communities(
+        classes=classes, size=25, words=600 if hidden == 5 else 60, inside=0.09, between=0.002
+    )
     labels = first_of_each(truth, count)
     method = Method(
         "m", model, {"terms": 3}, checkpoint="last", hidden=hidden, dropout=0, epochs=15

@@ -105,7 +105,16 @@ class View(NamedTuple):
         return {"maker": self.maker, "settings": {"titles": settings.titles, **self.settings}}
 
 
-TABLES, FIGURES = {}, {}
+class Register(dict):
+    def __setitem__(self, name, view):
+        if name in self:
+            raise WorkflowError(
+                f"Config error in graphs.{name}: a table has this name. Allowed: any other."
+            )
+        super().__setitem__(name, view)
+
+
+TABLES, FIGURES = Register(), Register()
 
 
 def names_in(views, category):

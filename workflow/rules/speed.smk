@@ -6,7 +6,8 @@ SCALED_METHODS = ["cluster_expand", "union"]
 
 def timed_labels(wildcards):
     cell = {"dataset": wildcards.dataset, "budget": ascending_budgets(wildcards.dataset)[:2][-1]}
-    return {"given": GIVEN.format(**cell), "claims": CLAIMS.format(**cell, expansion="union")}
+    claims = [CLAIMS.format(**cell, expansion=name) for name in ("cotraining", "union")]
+    return {"given": GIVEN.format(**cell), "claims": claims}
 
 
 rule time_training:

@@ -1,4 +1,4 @@
-"""Time one training on one graph, with the given labels and with an expanded set."""
+"""Time one training on one graph, with the given labels and with expanded sets."""
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from deeper_insights.methods import Method
 
 log_to(snakemake.log[0])
 graph, given = Graph.load(snakemake.input.graph), load_labels(snakemake.input.given)[0]
-expanded = with_claims(given, load_claims(snakemake.input.claims)[0])
+expanded = [with_claims(given, load_claims(path)[0]) for path in snakemake.input.claims]
 method = Method("timed", checkpoint="last", epochs=snakemake.params.epochs)
-times = pd.concat(time_trainings(graph, labels, method) for labels in (given, expanded))
+times = pd.concat(time_trainings(graph, labels, method) for labels in (given, *expanded))
 save_frame(snakemake.output[0], times.assign(dataset=snakemake.wildcards.dataset))

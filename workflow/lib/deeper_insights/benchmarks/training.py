@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from deeper_insights.methods import Method
 from deeper_insights.neural.engine import TorchEngine
 from deeper_insights.seeds import generator
 
-IMPLEMENTATIONS = {
+IMPLEMENTATIONS: dict[str, Any] = {
     "pyg_dense": PyGDense,
     "torch_csr": TorchCSR,
     "torch": TorchEngine,

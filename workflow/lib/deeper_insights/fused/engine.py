@@ -92,7 +92,7 @@ class FusedEngine:
         padded = np.full(math.ceil(len(targets) / LANES) * LANES, -1, dtype=np.float32)
         padded[: len(targets)] = labels[targets]
         inner = field.sizes[last]
-        feature_words = math.ceil(len(field.features.values) / 64)
+        feature_words = len(field.features.rows)
         mask = np.full(feature_words + math.ceil(self.blocks * inner / 4), -1, dtype=np.int64)
         hidden_mask = mask[feature_words:].view(np.uint16)[: self.blocks * inner]
         return Batch(

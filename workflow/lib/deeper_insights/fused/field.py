@@ -10,8 +10,8 @@ from deeper_insights.fused.compiler import entry_point
 TILE = 128  # rows whose vectors stay in the first-level cache together
 
 
-class Entries(NamedTuple):
-    """A sparse matrix as a flat list. The first `ends[h]` entries have rows within h hops."""
+class Links(NamedTuple):
+    """The operator as a flat list. The first `ends[h]` entries have rows within h hops."""
 
     rows: np.ndarray
     columns: np.ndarray
@@ -19,31 +19,54 @@ class Entries(NamedTuple):
     ends: np.ndarray
 
 
+class Pieces(NamedTuple):
+    """Feature rows, in pieces of up to 64 entries: one word of dropout bits covers a piece.
+
+    The first `ends[h]` pieces have rows within h hops.
+    """
+
+    rows: np.ndarray
+    starts: np.ndarray
+    present: np.ndarray  # a bit for each entry of the piece
+    ends: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+
+
 class Field(NamedTuple):
     """Nodes are numbered by distance: the first `sizes[h]` lie within h hops of a target."""
 
     sizes: np.ndarray
-    links: Entries
-    features: Entries
+    links: Links
+    features: Pieces
 
 
 def field_of(targets: np.ndarray, operator: sp.csr_array, x: sp.csr_array, hops: int) -> Field:
     nodes, position, sizes = _by_distance(targets, operator.indptr, operator.indices, hops)
+    count = np.diff(operator.indptr)[nodes[: sizes[-2] if hops else 0]].sum()
+    links = Links(
+        np.empty(count, np.uint32),
+        np.empty(count, np.uint32),
+        np.empty(count, np.float32),
+        np.empty(hops, np.int64),
+    )
+    _interleave(
+        operator.indptr, operator.indices, operator.data, nodes, position, sizes[:-1], links
+    )
+    whole = len(targets) == len(nodes)
+    return Field(sizes, links, _pieces(x if whole else x[nodes[: sizes[-1]]], sizes))
 
-    def entries(matrix: sp.csr_array, columns: np.ndarray, sizes: np.ndarray) -> Entries:
-        parts = matrix.indptr, matrix.indices, matrix.data
-        count = np.diff(matrix.indptr)[nodes[: sizes[-1] if len(sizes) else 0]].sum()
-        result = Entries(
-            np.empty(count, np.uint32),
-            np.empty(count, np.uint32),
-            np.empty(count, np.float32),
-            np.empty(len(sizes), np.int64),
-        )
-        _interleave(*parts, nodes, columns, sizes, result)
-        return result
 
-    same_columns = np.arange(x.shape[1], dtype=np.int32)
-    return Field(sizes, entries(operator, position, sizes[:-1]), entries(x, same_columns, sizes))
+def _pieces(x: sp.csr_array, sizes: np.ndarray) -> Pieces:
+    first, end = x.indptr[:-1], x.indptr[1:]
+    counts = (end - first + 63) // 64
+    before = np.concatenate([[0], counts.cumsum()])
+    rows = np.repeat(np.arange(x.shape[0], dtype=np.uint32), counts)
+    starts = first[rows] + 64 * (np.arange(len(rows)) - before[rows])
+    missing = (starts + 64 - end[rows]).clip(min=0).astype(np.uint64)
+    present = (np.uint64(2**64 - 1) >> missing).view(np.int64)
+    columns = x.indices.astype(np.int32, copy=False).view(np.uint32)
+    return Pieces(rows, starts, present, before[sizes], columns, x.data)
 
 
 @entry_point
@@ -77,7 +100,7 @@ def _interleave(
     nodes: np.ndarray,
     columns: np.ndarray,
     sizes: np.ndarray,
-    out: Entries,
+    out: Links,
 ) -> None:
     """List the rows of a tile in turns, each starting at another column.
 

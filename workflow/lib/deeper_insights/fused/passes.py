@@ -11,7 +11,13 @@ import numpy as np
 
 from deeper_insights.fused.compiler import compiled
 from deeper_insights.fused.field import Field
-from deeper_insights.fused.products import add_kept, clear, expand_terms, sum_terms
+from deeper_insights.fused.products import (
+    add_product,
+    add_transposed,
+    clear,
+    expand_terms,
+    sum_terms,
+)
 from deeper_insights.fused.vector import (
     LANES,
     exp,
@@ -44,7 +50,6 @@ def forward(batch: Batch, weights: np.ndarray, scale: float) -> int:
     ReLU commutes with scaling, so `scale` makes up for the dropout of both layers at once.
     """
     field, scratch, output = batch.field, batch.scratch, batch.output
-    rows, columns, values, ends = field.features
     last = len(scratch) - 1
     first = last + 1 - len(weights)
     classes = len(output)
@@ -54,8 +59,7 @@ def forward(batch: Batch, weights: np.ndarray, scale: float) -> int:
         for k in range(last + 1):
             clear(scratch[k], field.sizes[last + k])
             if k >= first:
-                w0 = weights[k - first, b]
-                add_kept(scratch[k], rows, columns, values, ends[last + k], w0, batch.mask)
+                add_product(scratch[k], field.features, last + k, weights[k - first, b], batch.mask)
         sum_terms(scratch, field, 1)
 
         before, after, kept = scratch[0], batch.hidden[b, 0], batch.hidden_mask[b]
@@ -103,7 +107,6 @@ def _equal(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def backward(batch: Batch, weights: np.ndarray, scale: float, gradient: np.ndarray) -> None:
     """Add the gradient of the mean cross-entropy of the last `forward`."""
     field, scratch, output = batch.field, batch.scratch, batch.output
-    rows, columns, values, ends = field.features
     last = len(scratch) - 1
     first = last + 1 - len(weights)
     classes, targets = len(output), field.sizes[0]
@@ -133,5 +136,4 @@ def backward(batch: Batch, weights: np.ndarray, scale: float, gradient: np.ndarr
         expand_terms(scratch, field, 1)
 
         for k in range(first, last + 1):
-            dw = gradient[k - first, b]
-            add_kept(dw, columns, rows, values, ends[last + k], scratch[k], batch.mask)
+            add_transposed(gradient[k - first, b], field.features, last + k, scratch[k], batch.mask)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from deeper_insights.fused.compiler import compiled
-from deeper_insights.fused.field import Field
+from deeper_insights.fused.field import Field, Pieces
 from deeper_insights.fused.vector import fma, load, lowest_bit, splat, store
 
 RATE_BITS = 24
@@ -36,25 +36,30 @@ def dropout_scale(keep: int) -> float:
 
 
 @compiled
-def add_kept(
-    out: np.ndarray,
-    rows: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    count: int,
-    dense: np.ndarray,
-    mask: np.ndarray,
-) -> None:
-    """out += sparse @ dense over the first `count` entries, skipping those that were dropped."""
-    for start in range(0, count, 64):
-        word = mask[start >> 6]
-        if count - start < 64:
-            word &= (1 << (count - start)) - 1
+def add_product(out: np.ndarray, x: Pieces, hops: int, w: np.ndarray, mask: np.ndarray) -> None:
+    """out += X @ w on the rows within `hops`, skipping the entries that were dropped."""
+    rows, starts, present, ends, columns, values = x
+    for piece in range(ends[hops]):
+        word, start = mask[piece] & present[piece], starts[piece]
+        a, b = load(out, rows[piece]), splat(0)  # two sums in turns, so neither waits for itself
         while word:
             e = np.uint64(start + lowest_bit(word))
             word &= word - 1
-            row = rows[e]
-            store(out, row, fma(splat(values[e]), load(dense, columns[e]), load(out, row)))
+            a, b = b, fma(splat(values[e]), load(w, columns[e]), a)
+        store(out, rows[piece], a + b)
+
+
+@compiled
+def add_transposed(out: np.ndarray, x: Pieces, hops: int, d: np.ndarray, mask: np.ndarray) -> None:
+    """out += Xᵀ @ d, on the same entries."""
+    rows, starts, present, ends, columns, values = x
+    for piece in range(ends[hops]):
+        word, start, row = mask[piece] & present[piece], starts[piece], load(d, rows[piece])
+        while word:
+            e = np.uint64(start + lowest_bit(word))
+            word &= word - 1
+            column = columns[e]
+            store(out, column, fma(splat(values[e]), row, load(out, column)))
 
 
 @compiled

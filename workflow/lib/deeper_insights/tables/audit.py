@@ -51,7 +51,7 @@ def ablation(data: pd.DataFrame, titles: Titles) -> Table:
     ].mean()
     graphs = summarise(runs, ["dataset", "variant"])
     cells = with_overall(data, "variant")
-    shown = pd.concat([graphs, cells[cells["budget"] == "all"]])
+    shown = pd.concat([graphs, cells[cells["budget"] == "all"].drop(columns="budget")])
     grid = spread(shown, titles, ["variant"], ["dataset"], intervals(shown))
     return Table(cells, with_runs(grid, shown, ["dataset"]))
 

@@ -1,0 +1,66 @@
+"""A wrong setting stops the run with its key and what is allowed."""
+
+import re
+
+import pytest
+
+from deeper_insights.config import Config
+from deeper_insights.errors import InputError
+from deeper_insights.project import ROOT
+from deeper_insights.schema import SCHEMA
+from project import Project
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"sead": 1}, "sead: unknown key 'sead'. Did you mean seed?"),
+        ({"training": {"dropout": 1}}, "training.dropout: cannot be 1. Allowed: from 0 to below 1"),
+        ({"training": {"learning_rate": "nan"}}, "training.learning_rate: cannot be 'nan'"),
+        ({"engine": "numba"}, "Allowed: auto, fused, torch"),
+        ({"engine": "fused", "methods": ["gin"]}, "not gin on the cpu"),
+        ({"methods": ["unoin"]}, "methods: unknown method 'unoin'. Did you mean union?"),
+        ({"datasets": ["Cora"]}, "datasets: unknown data set 'Cora'. Did you mean cora?"),
+        ({"runs": {"cora": 0}}, "runs.cora: cannot be 0"),
+        ({"budgets": {"cora": ["2%"]}}, "budgets.cora: cannot be '2%'. Allowed: a rate"),
+        ({"budgets": {"cora": ["0.1pct"]}}, "budgets.cora: 0.1pct gives 2 labels. Allowed: from 7"),
+        ({"definitions": {"a": {"model": "nowhere:Net"}}}, "definitions.a.model: cannot find"),
+        ({"definitions": {"a": {"options": {"p": 1}}}}, "definitions.a.options.p: unknown key"),
+        ({"definitions": {"a": {"blend": 0.5}}}, "definitions.a.blend needs expansion: clusters"),
+        ({"graphs": {"g": {"labels": "l.csv"}}}, "graphs.g: 'edges' is a required property"),
+        ({"graphs": {"cora": {"edges": "e.csv"}}}, "graphs.cora: this name is taken"),
+    ],
+)
+def test_a_wrong_setting(changes, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        Config(changes)
+
+
+def test_text_from_the_command_line_gets_its_type():
+    config = Config({"runs": "4", "training": {"dropout": "0.25"}, "splits": {"balanced": "False"}})
+    assert (config.runs("cora"), config.method("union").dropout) == (4, 0.25)
+    assert config["splits"]["balanced"] is False
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"methods": ["unoin"]}, "methods: unknown method"),
+        (
+            {"graphs": {"claims": {"edges": "e.csv"}}, "datasets": ["claims"], "budgets": {}},
+            "graphs.claims: a table has this name",
+        ),
+    ],
+)
+def test_snakemake_stops_before_any_job(tmp_path, changes, message):
+    output = Project(tmp_path).run(fails=True, **changes)
+    assert message in output
+    assert "Traceback" not in output
+    assert not (tmp_path / "logs").exists()
+
+
+def test_every_key_is_documented():
+    manual = (ROOT / "config" / "README.md").read_text()
+    for key, rule in SCHEMA["properties"].items():
+        for name in [key, *rule.get("properties", [])]:
+            assert re.search(rf"[`.]{name}[`.]", manual), name

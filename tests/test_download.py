@@ -1,0 +1,70 @@
+"""Downloads, from a server on loopback that misbehaves."""
+
+import hashlib
+import io
+import pickle
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from deeper_insights.datasets.checksums import HASHES
+from deeper_insights.datasets.download import download
+from deeper_insights.datasets.planetoid import RestrictedUnpickler, read_dataset
+from deeper_insights.errors import InputError
+
+FILES = {"ind.toy.x": b"x" * 5000, "ind.toy.y": b"y" * 5000}
+
+
+class Handler(BaseHTTPRequestHandler):
+    """The path is /FAULT/NAME, and the fault strikes the second file."""
+
+    def do_GET(self):
+        _, fault, name = self.path.split("/")
+        fault, whole = fault if name.endswith("y") else "", FILES[name]
+        body = {"html": b"<html>Sign in</html>", "short": whole[:99], "cut": whole[:2500]}.get(
+            fault, whole
+        )
+        self.send_response(404 if fault == "absent" else 200)
+        self.send_header("Content-Length", str(len(whole if fault == "cut" else body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    for name, content in FILES.items():
+        monkeypatch.setitem(HASHES, name, hashlib.sha256(content).hexdigest())
+    with HTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{httpd.server_port}"
+        httpd.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("html", "is an HTML page"),
+        ("short", "is truncated"),
+        ("cut", "did not arrive whole"),
+        ("absent", "did not arrive whole: 404"),
+    ],
+)
+def test_a_bad_file_is_named_and_the_next_source_is_tried(server, tmp_path, fault, cause):
+    with pytest.raises(InputError, match=rf"(?s)ind\.toy\.y {cause}.*Set `mirror`"):
+        download("toy", tmp_path, ["mirror"], f"{server}/{fault}")
+    assert not list(tmp_path.iterdir())
+    download("toy", tmp_path, ["mirror", "origin"], f"{server}/{fault}", origin=f"{server}/good")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == FILES
+
+
+def test_nothing_is_parsed_before_its_hash_matches(tmp_path):
+    (tmp_path / "ind.cora.test.index").write_text("1\n2\n")
+    with pytest.raises(InputError, match=r"test\.index is truncated.*Delete"):
+        read_dataset("cora", tmp_path)
+
+
+def test_a_pickle_may_name_only_the_allowed_classes():
+    with pytest.raises(InputError, match=r"may not name builtins\.print"):
+        RestrictedUnpickler(io.BytesIO(pickle.dumps(print))).load()

@@ -1,0 +1,171 @@
+"""Real Snakemake runs on a small graph, in a folder with spaces and accents in its name."""
+
+import html
+import shutil
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from deeper_insights.config import Config
+from deeper_insights.graph import Graph
+from deeper_insights.labels import load_labels
+from deeper_insights.learner import Learner
+from deeper_insights.predictions import Predictions
+from deeper_insights.project import ROOT
+from deeper_insights.storage import load_arrays
+from deeper_insights.truth import Truth
+from project import CLASSES, NAME, RUNS, TITLE, Project
+
+METHODS = ["lp", "gcn_noval", "gcn_val", "union", "cluster_expand"]
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """Runs on a copy of the workflow, whose code a test may edit."""
+    project = Project.create(tmp_path_factory.mktemp("workflow") / "mes données (été)")
+    for part in ("workflow", "config", "profiles", "data/published"):
+        shutil.copytree(ROOT / part, project.folder / part)
+    shutil.copy(ROOT / "Snakefile", project.folder)
+    project.environment = {"PYTHONPATH": "workflow/lib"}
+    project.run("all", "predict", methods=METHODS)
+    return project
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    copy = finished.copy(tmp_path / "copie à part")
+    copy.environment = dict(finished.environment)
+    return copy
+
+
+def test_results(finished):
+    runs = pd.read_csv(finished.folder / RUNS)
+    assert list(runs)[:6] == ["dataset", "budget", "method", "run", "accuracy", "macro_f1"]
+    assert list(runs["method"]) == list(np.repeat(METHODS, 3))
+    means = runs.groupby("method", sort=False)["accuracy"].mean()
+    assert means["cluster_expand"] > 80
+    table = pd.read_csv(finished.folder / f"results/tables/{NAME}.csv")
+    np.testing.assert_allclose(table["accuracy"], means, atol=1e-3)
+    assert set(pd.read_csv(finished.folder / f"results/predictions/{NAME}.csv")["label"]) == set(
+        CLASSES
+    )
+    assert finished.planned("all", "predict", methods=METHODS) == set()
+
+
+def test_the_library_and_the_rules_agree(finished):
+    config, results = Config(), finished.folder / "results"
+    learner = Learner(Graph.load(finished.folder / f"data/graphs/{NAME}.npz"), config, NAME)
+    given, validation = (
+        load_labels(results / f"splits/{NAME}/2perclass/{part}.npz")[1]
+        for part in ("given", "validation")
+    )
+    for name in METHODS:
+        ours = learner.fit(config.method(name), given, (0, NAME, "2perclass", 1), validation)
+        stored = Predictions.load(results / f"trained/{NAME}/2perclass/{name}.npz")
+        np.testing.assert_allclose(ours.max(axis=1), stored.confidence[1], atol=1e-3)
+
+
+def test_a_deleted_figure_is_only_redrawn(project):
+    (project.folder / "results/figures/label_rates.pdf").unlink()
+    assert project.planned("figures", methods=METHODS) == {"figure/label_rates"}
+
+
+def test_a_setting_reruns_what_depends_on_it(project):
+    changes = {"definitions": {"gcn_noval": {"hidden": 8}}}
+    assert project.planned(RUNS, methods=METHODS, **changes) == {
+        *("train/gcn_noval", "selftraining", "combine/union", "train/union"),
+        *("score/all", "collect_runs"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("module", "jobs"),
+    [
+        ("plots/paper.py", {"figure/figure2", "figure/label_rates"}),
+        (
+            "clusters.py",
+            {
+                "grow_clusters",
+                "train/cluster_expand",
+                "score/all",
+                "collect_runs",
+                "figure/label_rates",
+            },
+        ),
+        ("neural/remedies.py", set()),
+    ],
+)
+def test_an_edit_reruns_what_depends_on_it(project, module, jobs):
+    with (project.folder / "workflow/lib/deeper_insights" / module).open("a") as file:
+        file.write("# edited\n")
+    assert project.planned(RUNS, "figures", methods=METHODS) == jobs
+
+
+def test_cores_and_hash_seed_change_no_byte(finished, project):
+    shutil.rmtree(project.folder / "results")
+    project.environment["PYTHONHASHSEED"] = "7"
+    project.run(RUNS, cores=1, methods=METHODS)
+    assert project.read(RUNS) == finished.read(RUNS)
+
+
+def test_held_out_labels_change_nothing(finished, project):
+    path = project.folder / f"data/graphs/{NAME}.truth.npz"
+    truth, splits = Truth.load(path), project.folder / f"results/splits/{NAME}/2perclass"
+    truth._replace(labels=np.random.default_rng(0).permutation(truth.labels)).save(path)
+    (splits / "test.npz").unlink()
+    made = [
+        p.relative_to(project.folder)
+        for kind in ("trained", "expanded")
+        for p in (project.folder / "results" / kind).rglob("*.npz")
+    ]
+    for path in made:
+        (project.folder / path).unlink()
+    rules = ["cotraining", "selftraining", "combine", "grow_clusters", "train", "propagate"]
+    project.run(*map(str, made), "--allowed-rules", *rules, methods=METHODS)
+    assert len(made) == 10
+    for path in made:
+        np.testing.assert_equal(
+            load_arrays(project.folder / path), load_arrays(finished.folder / path)
+        )
+
+
+def test_a_users_model(project):
+    shutil.copy(ROOT / "data/example/my_model.py", project.folder)
+    sage = {"model": "my_model:Sage", "options": {"width": 32}, "expansion": "union"}
+    project.run(RUNS, methods=["sage"], definitions={"sage": sage})
+    runs = pd.read_csv(project.folder / RUNS)
+    assert set(runs["method"]) == {"sage"}
+    assert runs["accuracy"].mean() > 50
+
+
+def test_names_stay_text_in_the_report(project):
+    project.run("report_page", "--report", "report.html", "--report-after-run", methods=METHODS)
+    page = project.read("results/report/page.html")
+    assert "<b>" not in page
+    assert all(html.escape(name) in page for name in [TITLE, *CLASSES])
+    assert (
+        page.index("Verdicts")
+        < page.index("<img")
+        < page.index("Run times")
+        < page.index("SHA-256")
+    )
+    assert "Verdicts" in project.read("report.html")
+    assert "'=$d$" in project.read("results/tables/classes.csv")
+
+
+@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no LaTeX")
+def test_names_stay_text_in_latex_and_figures(project):
+    tables = "".join(
+        path.read_text() + r"\clearpage" for path in project.folder.glob("results/tables/*.tex")
+    )
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    (project.folder / "all.tex").write_text(preamble + tables + r"\end{document}")
+    subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], cwd=project.folder, check=True)
+
+    def text(path):
+        return subprocess.check_output(["pdftotext", project.folder / path, "-"], text=True)
+
+    assert all(name in text("all.pdf") for name in ("<b>R&D</b>", "5% $x$", "<b>a&b", "=$d$"))
+    assert TITLE in text("results/figures/label_rates.pdf")
