@@ -35,3 +35,10 @@ lint: $(INSTALLED)
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/mypy workflow/lib
 	$(BIN)/mypy workflow/scripts --disable-error-code name-defined
+
+# Runs everything, and copies the pages of results into the manual.
+docs: $(INSTALLED)
+	$(BIN)/snakemake all studies audit speed --cores $(CORES) $(ARGS)
+	mkdir -p docs/results/figures
+	cp results/*.md docs/results
+	cp results/figures/*.png docs/results/figures

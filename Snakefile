@@ -36,7 +36,7 @@ rule all:
     default_target: True
     input:
         "<results>/runs.csv",
-        "<results>/results.md",
+        "<results>/paper.md",
         tables_of("Paper"),
         figures_of("Paper"),
 
@@ -58,18 +58,21 @@ rule figures:
 
 rule studies:
     input:
+        "<results>/studies.md",
         tables_of("Studies"),
         figures_of("Studies"),
 
 
 rule audit:
     input:
+        "<results>/audit.md",
         tables_of("Audit"),
         figures_of("Audit"),
 
 
 rule speed:
     input:
+        "<results>/speed.md",
         tables_of("Speed"),
         figures_of("Speed"),
 

@@ -69,6 +69,8 @@ def method_code(script, names, *modules):
 
 def memory(base, per_input_mb=0):
     """Megabytes: they grow with the input files, and with each retry."""
+    base += 400  # on a cluster, two Snakemake processes run around the script
+    base += 3000 * (settings["device"] == "cuda")  # a guess at CUDA's libraries
     return lambda wildcards, input, attempt: attempt * int(base + per_input_mb * input.size_mb)
 
 

@@ -1,4 +1,4 @@
-# Make any registered table, and the page that gathers those of the default run.
+# Make any registered table, and the pages that gather the tables and figures of a target.
 
 
 rule table:
@@ -26,21 +26,25 @@ rule table:
 
 rule results_page:
     input:
-        tables=expand("<results>/tables/{name}.md", name=names_in(TABLES, "Paper")),
-        figures=expand("<results>/figures/{name}.png", name=names_in(FIGURES, "Paper")),
+        tables=lambda w: expand("<results>/tables/{name}.md", name=names_in(TABLES, w.page.title())),
+        figures=lambda w: figures_of(w.page.title()),
         code=code("results_page"),
     output:
-        "<results>/results.md",
+        "<results>/{page}.md",
     log:
-        "<logs>/results_page.log",
+        "<logs>/results_page/{page}.log",
+    wildcard_constraints:
+        page="paper|studies|audit|speed",
     localrule: True
     resources:
         mem_mb=memory(200),
         runtime=minutes(5),
     params:
-        page={
+        page=lambda w: {
             "seed": SEED,
-            "captions": {name: FIGURES[name].caption for name in names_in(FIGURES, "Paper")},
+            "captions": {
+                name: FIGURES[name].caption for name in names_in(FIGURES, w.page.title())
+            },
         },
     script:
         "../scripts/results_page.py"

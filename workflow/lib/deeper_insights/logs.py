@@ -1,6 +1,7 @@
 """Send a job's output to its log, and its failure to the terminal as well."""
 
 import atexit
+import gc
 import os
 import re
 import resource
@@ -30,6 +31,7 @@ def log_to(path: str) -> None:
 
     def sign_off() -> None:
         print(f"Took {time.perf_counter() - started:.2f} s and {peak_megabytes()} MB.")
+        gc.freeze()  # spares the interpreter a last, slow search for garbage
 
     sys.excepthook = report
     atexit.register(sign_off)

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 # Numba's cache notices edits to a function's own file only. Naming the cached code after all of
 # this folder's sources keeps an edit to a helper from being answered with stale machine code.
@@ -14,12 +16,21 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 _REVISION = hashlib.sha256(_SOURCES).hexdigest()[:12]
 
 
+class _QuickCache(FunctionCache):
+    """Numba sets up its whole compiler before it looks into the cache, a third of a second in
+    every job. Cached code needs only the runtime, and compiling sets up the rest by itself."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
+
+
 def entry_point(function: Callable[..., Any]) -> Any:
     """Called from Python, and compiled once per machine."""
     function.__qualname__ += f"_{_REVISION}"
     dispatcher: Any = numba.njit(function, error_model="numpy", nogil=True)
     with suppress(RuntimeError):  # neither the install folder nor the user's cache is writable
-        dispatcher.enable_caching()
+        dispatcher._cache = _QuickCache(function)
     return dispatcher
 
 

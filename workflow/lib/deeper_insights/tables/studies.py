@@ -37,7 +37,7 @@ def several_means(
 
 def weisfeiler_lehman(data: pd.DataFrame, titles: Titles) -> Table:
     shown = data.replace({True: "tells apart", False: "cannot"})
-    names = {"Wl": "WL", "Gin": "GIN", "Gcn": "GCN"}
+    names = {"Wl": "WL", "Gin": "GIN"}
     return Table(data, listing(shown, titles).rename(columns=names))
 
 

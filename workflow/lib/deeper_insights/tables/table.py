@@ -1,7 +1,6 @@
 """A table is tidy numbers for CSV, and a grid of text for Markdown, LaTeX and HTML."""
 
 import html
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,30 +8,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from deeper_insights import budgets
+from deeper_insights.tables import escaping
 
 # Display names by id, for methods and data sets.
 Titles = dict[str, str]
 
 MISSING = "not available"
 FORMULA_START = r"^(?=[=+\-@\t\r])"
-LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after a row's \\, these two would be read as its arguments
-    "*": "{*}",
-    "†": r"$\dagger$",
-    "±": r"$\pm$",
-    "×": r"$\times$",
-    "−": "$-$",
-    "η": r"$\eta$",
-    "α": r"$\alpha$",
-    "γ": r"$\gamma$",
-    "λ": r"$\lambda$",
-}
 LONG_TEXT = 45
 
 
@@ -55,17 +37,17 @@ class Table:
         )
 
     def markdown(self, caption: str) -> str:
-        grid = self._render(_markdown, best="**{}**", tied="*{}*")
-        return f"{_markdown(caption)}\n\n{grid.to_markdown(index=False, disable_numparse=True)}\n"
+        grid = self._render(escaping.markdown, best="**{}**", tied="*{}*")
+        return f"{escaping.markdown(caption)}\n\n{grid.to_markdown(index=False, disable_numparse=True)}\n"
 
     def latex(self, caption: str) -> str:
         """Needs the booktabs and graphicx packages."""
-        grid = self._render(_latex, best=r"\textbf{{{}}}", tied=r"\textit{{{}}}")
+        grid = self._render(escaping.latex, best=r"\textbf{{{}}}", tied=r"\textit{{{}}}")
         longest = self._render(str, "{}", "{}").map(len).max()
         columns = "".join("p{5.5cm}" if length > LONG_TEXT else "l" for length in longest)
         tabular = grid.style.hide().to_latex(column_format=columns, hrules=True)
         fit = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
-        head = f"\\begin{{table}}\n\\centering\n\\caption{{{_latex(caption)}}}\n"
+        head = f"\\begin{{table}}\n\\centering\n\\caption{{{escaping.latex(caption)}}}\n"
         return f"{head}{fit}{{%\n{tabular}}}\n\\end{{table}}\n"
 
     def html(self) -> str:
@@ -81,14 +63,6 @@ class Table:
             return {"best": best, "tied": tied}.get(standing, "{}").format(escape(text))
 
         return self.grid.map(cell).rename(columns=cell)
-
-
-def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&$~]", r"\\\g<0>", text).replace("\n", " ")
-
-
-def _latex(text: str) -> str:
-    return "".join(LATEX.get(character, character) for character in text).replace("\n", " ")
 
 
 def with_interval(mean: float, half: float, form: str = ".1f") -> str:
@@ -111,7 +85,8 @@ def titled(frame: pd.DataFrame, titles: Titles) -> pd.DataFrame:
 
 
 def heading(column: str) -> str:
-    return {"dataset": "Data set", "eta": "η"}.get(column, column.replace("_", " ").capitalize())
+    words = column.replace("gcn_noval", "GCN-V").replace("gcn", "GCN").replace("_", " ")
+    return {"dataset": "Data set", "eta": "η"}.get(column, words[0].upper() + words[1:])
 
 
 def listing(frame: pd.DataFrame, titles: Titles, **cells: Any) -> pd.DataFrame:
