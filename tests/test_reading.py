@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import scipy.sparse as sp
 
-from deeper_insights import InputError
+from deeper_insights import InputError, graph
 from deeper_insights.reading import limits
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.sources import read_dataset
@@ -185,3 +185,9 @@ def test_limits(read, monkeypatch, what):
     monkeypatch.setitem(limits.LIMITS, what, 1)
     with pytest.raises(InputError, match=f"{what} exceed the limit of 1"):
         read()
+
+
+def test_a_large_dense_matrix_is_converted_in_blocks(monkeypatch):
+    monkeypatch.setattr(graph, "DENSE_AT_ONCE", 7)
+    dense = np.random.default_rng(0).integers(3, size=(5, 9))
+    assert np.array_equal(graph.canonical(dense).toarray(), dense)

@@ -9,6 +9,8 @@ import scipy.sparse as sp
 
 from deeper_insights.storage import PathLike, load_arrays, save_arrays
 
+DENSE_AT_ONCE = 2**22
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -80,6 +82,10 @@ class Graph:
 
 def canonical(matrix: Any, dtype: type = np.float32) -> sp.csr_array:
     """CSR with sorted 32-bit indices and no stored zeros, so equal matrices are equal arrays."""
+    if isinstance(matrix, np.ndarray) and matrix.ndim == 2 and matrix.size > DENSE_AT_ONCE:
+        # SciPy converts through coordinates, which take eight times the matrix's memory.
+        blocks = np.array_split(matrix, 1 + matrix.size // DENSE_AT_ONCE)
+        matrix = sp.vstack([sp.csr_array(block, dtype=dtype) for block in blocks], format="csr")
     result = sp.csr_array(matrix, dtype=dtype)
     if not (result.has_canonical_format and result.data.all()):
         result = result.copy()

@@ -28,9 +28,11 @@ class Dataset:
     warnings: list[str] = field(default_factory=list)
 
 
-def assemble(edges: Edges, labels: Labels, features: Features | None, options: Options) -> Dataset:
+def assemble(
+    edges: Edges, labels: Labels, features: Features | None, known: pd.Index, options: Options
+) -> Dataset:
+    """`known` is what `known_nodes` gives."""
     _check_rows(edges, labels, features)
-    known = known_nodes(edges, features)
     given = labels.rows.dropna().drop_duplicates()
     accepted = _check_across(edges, given, labels.origin, features, known, options.accept_missing)
     nodes = in_order(known.append(pd.Index(labels.rows["node"], tupleize_cols=False)))

@@ -47,10 +47,11 @@ def read_dataset(graph: Any, labels: Any, features: Any, options: Options) -> Da
         raise InputError("No labels were given, and the graph brings none.")
 
     features = _features(features, edges, options)
-    labels = _labels(labels, edges, features, options)
+    known = known_nodes(edges, features)
+    labels = _labels(labels, edges, known, options)
     if sheet is not None and sheet.has_header is None and features is None:
         _check_first_edge(edges, labels)
-    return assemble(edges, labels, features, options)
+    return assemble(edges, labels, features, known, options)
 
 
 def _is(source: Any, suffix: str = "") -> bool:
@@ -111,7 +112,7 @@ def _features(source: Any, edges: Edges, options: Options) -> Features | None:
     return Features(nodes, matrix, Origin("features", "row", "an array"))
 
 
-def _labels(source: Any, edges: Edges, features: Features | None, options: Options) -> Labels:
+def _labels(source: Any, edges: Edges, known: pd.Index, options: Options) -> Labels:
     if isinstance(source, Labels):
         return source
     if isinstance(source, Mapping | pd.Series):
@@ -129,7 +130,7 @@ def _labels(source: Any, edges: Edges, features: Features | None, options: Optio
             label = label.mask(label < 0)
         source = pd.DataFrame({"node": _by_position(len(label), edges, "labels"), "label": label})
     table = _with_id_column(source, _is(source) or source.shape[1] > 1)
-    return columns.labels_of(_sheet(table, "labels", options), known_nodes(edges, features))
+    return columns.labels_of(_sheet(table, "labels", options), known)
 
 
 def _check_first_edge(edges: Edges, labels: Labels) -> None:

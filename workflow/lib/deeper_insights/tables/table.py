@@ -38,7 +38,8 @@ class Table:
 
     def markdown(self, caption: str) -> str:
         grid = self._render(escaping.markdown, best="**{}**", tied="*{}*")
-        return f"{escaping.markdown(caption)}\n\n{grid.to_markdown(index=False, disable_numparse=True)}\n"
+        rows = grid.to_markdown(index=False, disable_numparse=True)
+        return f"{escaping.markdown(caption)}\n\n{rows}\n"
 
     def latex(self, caption: str) -> str:
         """Needs the booktabs and graphicx packages."""
