@@ -32,6 +32,21 @@ include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 
 
+# On a cluster these stay on the login node: one needs the network, and the others only a moment.
+localrules:
+    fetch,
+    describe,
+    split,
+    selftraining,
+    combine,
+    karate,
+    collect_runs,
+    table,
+    figure,
+    results_page,
+    report_page,
+
+
 rule all:
     default_target: True
     input:

@@ -8,7 +8,6 @@ rule fetch:
         "<logs>/fetch/{dataset}.log",
     wildcard_constraints:
         dataset=one_of(PLANETOID),
-    localrule: True
     resources:
         mem_mb=300,
         runtime=10,

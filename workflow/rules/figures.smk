@@ -11,7 +11,6 @@ rule figure:
         "<logs>/figure/{name}.log",
     wildcard_constraints:
         name=one_of(FIGURES),
-    localrule: True
     resources:
         mem_mb=memory(500),
         runtime=minutes(5),

@@ -27,7 +27,6 @@ rule report_page:
         "<results>/report/page.html",
     log:
         "<logs>/report_page.log",
-    localrule: True
     resources:
         mem_mb=memory(300),
         runtime=minutes(5),

@@ -60,7 +60,6 @@ rule collect_runs:
         "<results>/runs.csv",
     log:
         "<logs>/collect_runs.log",
-    localrule: True
     resources:
         mem_mb=memory(300),
         runtime=minutes(5),

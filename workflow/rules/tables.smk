@@ -13,7 +13,6 @@ rule table:
         "<logs>/table/{name}.log",
     wildcard_constraints:
         name=one_of(TABLES),
-    localrule: True
     resources:
         mem_mb=memory(400),
         runtime=minutes(5),
@@ -35,7 +34,6 @@ rule results_page:
         "<logs>/results_page/{page}.log",
     wildcard_constraints:
         page="paper|studies|audit|speed",
-    localrule: True
     resources:
         mem_mb=memory(200),
         runtime=minutes(5),
