@@ -1,6 +1,7 @@
 """The `deeper-insights` command. Heavy imports wait until a command runs."""
 
 import argparse
+import io
 import os
 import sys
 from dataclasses import fields
@@ -14,6 +15,8 @@ from deeper_insights.reading.options import Options
 def main() -> None:
     if sys.argv[1:2] == ["run"]:
         _run(sys.argv[2:])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names may not fit the locale
     arguments = vars(_parser().parse_args())
 
     from deeper_insights.config import Config

@@ -12,7 +12,7 @@ from deeper_insights.graph import Graph, canonical
 from deeper_insights.labels import UNKNOWN
 from deeper_insights.reading import limits, scaling
 from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Features, Labels, Origin, in_order, quoted
+from deeper_insights.reading.parts import Edges, Features, Labels, Origin, folded, in_order, quoted
 
 LOOKS_MISSING = {"na", "n/a", "nan", "null", "none", "?", "-", "-1", "unknown"}
 
@@ -49,7 +49,7 @@ def assemble(
     codes[nodes.get_indexer(given["node"])] = classes.get_indexer(given["label"])
     adjacency, merges = _adjacency(edges, nodes)
     x, described, scaled = _features(features, nodes, options.scaling)
-    graph = Graph(adjacency, x)
+    graph, alone = Graph(adjacency, x), nodes[np.diff(adjacency.indptr) == 0]
     parts = {"Edges": edges, "Labels": labels, "Features": features}
     counts = ", ".join(
         f"{n} of '{c}'" for c, n in zip(classes, np.bincount(codes + 1)[1:], strict=True)
@@ -61,6 +61,7 @@ def assemble(
             if part
         ),
         f"Nodes: {len(nodes):,}, in {graph.components.max() + 1:,} component(s)",
+        *[f"Nodes without an edge: {len(alone):,} ({quoted(alone)})"] * bool(len(alone)),
         *merges,
         scaled,
         f"Given labels: {len(given):,} ({counts})",
@@ -136,6 +137,8 @@ def _check_across(
         problem = f"{len(missing):,} {what}(s) missing from {where}: {quoted(missing)}."
         if not accept:
             mend = f"To go on regardless, give {hint('accept_missing')}."
+            if folded(missing).isin(folded(present)).any():
+                mend = f"Some are there in another case, spacing or encoding of accents. {mend}"
             if lines.iloc[0] and "no header" in origin.how:
                 mend += f" If this line is a header, say so with {hint('header')}."
             raise origin.error(lines.idxmax(), f"{problem} {mend}")
@@ -190,10 +193,10 @@ def _features(
 
 
 def _doubts(classes: pd.Index) -> list[str]:
-    folded = pd.Index([str(name).strip().casefold() for name in classes])
+    names = folded(classes)
     doubts = {
-        "are taken as classes; leave a label blank to mean unknown": folded.isin(LOOKS_MISSING),
-        "differ only in case or spaces, and are taken as different classes": folded.duplicated(
+        "are taken as classes; leave a label blank to mean unknown": names.isin(LOOKS_MISSING),
+        "differ only in case, spaces or encoding, and are taken as different classes": names.duplicated(
             False
         ),
     }

@@ -40,9 +40,17 @@ class Features(NamedTuple):
 def in_order(ids: Any) -> pd.Index:
     """The distinct ids, with n2 before n10. Results then do not depend on the order of rows."""
     distinct = pd.Index(ids, tupleize_cols=False).unique()
+    if distinct.empty:
+        return distinct
     text = pd.Series(distinct.map(str) if distinct.dtype == object else distinct.astype(str))
     keys = pd.DataFrame({"stem": text.str.rstrip("0123456789"), "size": text.str.len(), "id": text})
     return distinct[keys.sort_values(list(keys)).index]
+
+
+def folded(names: Any) -> pd.Index:
+    """Names as a reader sees them: without case, padding or the many encodings of one letter."""
+    text = pd.Index(list(map(str, names)), dtype=object)
+    return text.str.normalize("NFKC").str.casefold().str.strip().str.rstrip(".")
 
 
 def quoted(ids: Any, most: int = 5) -> str:

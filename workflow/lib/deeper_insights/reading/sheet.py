@@ -174,6 +174,8 @@ class Sheet:
             )
             marks = re.fullmatch(r"[-+\d]*[.,][\d.,]*", str(cells[line]))
             mend = f" Check {hint('decimal')}." if marks else ""
+            if what == "feature" and wrong.all() and not marks:
+                mend = f" To leave the column out, name the others with {hint('feature_columns')}."
             raise self.origin.error(line, f"the {what} in column {name} {state}.{mend}")
         return numbers
 
