@@ -176,3 +176,23 @@ print(deeper_insights.logs.peak_megabytes(), right.mean())
     )
     assert megabytes < 2000
     assert accuracy > (0.9 if method is None else 0.3)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
+@pytest.mark.parametrize("seed", range(60))
+def test_any_tiny_graph_gets_probabilities(seed):
+    rng = np.random.default_rng(seed)
+    nodes = rng.integers(2, 12)
+    weights = (rng.random((nodes, nodes)) < rng.random()) * 10.0 ** rng.uniform(
+        -3, 3, (nodes, nodes)
+    )
+    weights[-1, seed % nodes] = 1
+    labels = np.concatenate([[0, 1], rng.integers(-rng.integers(9), 4, nodes - 2)])
+    shape = nodes, rng.choice([1, 3, 300])
+    x = [None, np.zeros(shape), np.ones(shape), rng.normal(size=shape), rng.random(shape) < 0.05][
+        seed % 5
+    ]
+    table = predict(weights, labels, x, method=[None, None, "union"][seed % 3])
+    known = table["source"] != "unreachable"
+    np.testing.assert_allclose(table.filter(like="p_")[known].sum(axis=1), 1, atol=1e-4)
+    assert list(table["label"][labels >= 0]) == list(labels[labels >= 0])

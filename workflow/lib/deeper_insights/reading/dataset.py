@@ -130,7 +130,7 @@ def _check_across(
         )
     accepted = []
     for what, ids, present, origin, where in checks:
-        absent = ids.apply(lambda column, present=present: present.get_indexer(column) < 0)
+        absent = pd.DataFrame({end: present.get_indexer(ids[end]) < 0 for end in ids}, ids.index)
         if not (lines := absent.any(axis=1)).any():
             continue
         missing = pd.unique(ids[lines].to_numpy(object)[absent[lines].to_numpy()])
@@ -196,9 +196,7 @@ def _doubts(classes: pd.Index) -> list[str]:
     names = folded(classes)
     doubts = {
         "are taken as classes; leave a label blank to mean unknown": names.isin(LOOKS_MISSING),
-        "differ only in case, spaces or encoding, and are taken as different classes": names.duplicated(
-            False
-        ),
+        "look alike, but are taken as different classes": names.duplicated(False),
     }
     return [
         f"The labels {quoted(classes[hit])} {text}." for text, hit in doubts.items() if hit.any()
