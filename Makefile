@@ -20,8 +20,8 @@ $(INSTALLED): requirements.txt pyproject.toml
 	touch $@
 
 report: $(INSTALLED)
-	$(BIN)/snakemake report_page --forcerun report_page --cores $(CORES) \
-		--report report.html --report-after-run $(ARGS)
+	$(BIN)/snakemake report_page --forcerun report_page --cores $(CORES) $(ARGS)
+	$(BIN)/snakemake report_page --report report.html $(ARGS)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist loadscope

@@ -141,7 +141,8 @@ def test_a_users_model(project):
 
 
 def test_names_stay_text_in_the_report(project):
-    project.run("report_page", "--report", "report.html", "--report-after-run", methods=METHODS)
+    project.run("report_page", methods=METHODS)
+    project.run("report_page", "--report", "report.html", methods=METHODS)
     page = project.read("results/report/page.html")
     assert "<b>" not in page
     assert all(html.escape(name) in page for name in [TITLE, *CLASSES])
@@ -152,6 +153,7 @@ def test_names_stay_text_in_the_report(project):
         < page.index("SHA-256")
     )
     assert "Verdicts" in project.read("report.html")
+    assert "<b>R&D" not in project.read("report.html")
     assert "'=$d$" in project.read("results/tables/classes.csv")
 
 

@@ -1,5 +1,7 @@
 # Paths, resources and the register of tables and figures.
 
+import html
+import json
 import os
 import re
 from dataclasses import asdict
@@ -67,15 +69,23 @@ def method_code(script, names, *modules):
     return {"code": [*library, *sources], "compiled": compiled(*methods)}
 
 
+def growing(base, per_input_mb=0):
+    """A resource that grows with the size of the input files, and with each retry."""
+
+    def amount(wildcards, input, attempt):
+        size = sum(os.path.getsize(path) for path in input if os.path.isfile(path)) / 2**20
+        return attempt * int(base + per_input_mb * size)
+
+    return amount
+
+
 def memory(base, per_input_mb=0):
-    """Megabytes: they grow with the input files, and with each retry."""
     base += 400  # on a cluster, two Snakemake processes run around the script
     base += 3000 * (settings["device"] == "cuda")  # a guess at CUDA's libraries
-    return lambda wildcards, input, attempt: attempt * int(base + per_input_mb * input.size_mb)
+    return growing(base, per_input_mb)
 
 
-def minutes(base, per_input_mb=0):
-    return lambda wildcards, input, attempt: attempt * int(base + per_input_mb * input.size_mb)
+minutes = growing
 
 
 def gpus(*methods):
@@ -104,7 +114,9 @@ class View(NamedTuple):
         return {**self.frames, "code": code(script, self.maker.rpartition(".")[0])}
 
     def params(self):
-        return {"maker": self.maker, "settings": {"titles": settings.titles, **self.settings}}
+        """As JSON without a <, because Snakemake pastes params into its report's script."""
+        view = {"maker": self.maker, "settings": {"titles": settings.titles, **self.settings}}
+        return json.dumps(view).replace("<", "\\u003c")
 
 
 class Register(dict):

@@ -16,6 +16,6 @@ rule figure:
         runtime=minutes(5),
     params:
         view=lambda w: FIGURES[w.name].params(),
-        caption=lambda w: FIGURES[w.name].caption,
+        caption=lambda w: html.escape(FIGURES[w.name].caption),
     script:
         "../scripts/figure.py"

@@ -18,7 +18,7 @@ rule table:
         runtime=minutes(5),
     params:
         view=lambda w: TABLES[w.name].params(),
-        caption=lambda w: TABLES[w.name].caption,
+        caption=lambda w: html.escape(TABLES[w.name].caption),
     script:
         "../scripts/table.py"
 

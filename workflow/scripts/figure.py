@@ -6,6 +6,6 @@ from deeper_insights.views import make
 
 log_to(snakemake.log[0])
 with styled():
-    figure = make(frames=dict(snakemake.input), **snakemake.params.view)
+    figure = make(snakemake.params.view, dict(snakemake.input))
     for path in snakemake.output:
         save_figure(figure, path)
