@@ -52,7 +52,10 @@ rule time_prediction:
 timings = {"data": expand(rules.time_training.output, dataset=DATASETS)}
 caption = f"Seconds for one training of {SPEED['epochs']} epochs on one core"
 TABLES["speed"] = View(
-    "Speed", "tables.speed.speed", f"{caption}, and the ratio to fused.", timings
+    "Speed",
+    "tables.speed.speed",
+    f"{caption}, and the ratio to fused. pyg_dense is scaled up from a fifth of the epochs.",
+    timings,
 )
 FIGURES["speed"] = View("Speed", "plots.speed.speed", f"{caption}.", timings)
 

@@ -1,5 +1,6 @@
 """Time the same training in four implementations."""
 
+import math
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -24,6 +25,7 @@ IMPLEMENTATIONS: dict[str, Any] = {
     "fused": FusedEngine,
 }
 REPEATS = 5
+DENSE_SHARE = 0.2  # of the epochs; a whole training of PyG's example takes up to a minute
 
 
 def time_trainings(graph: Graph, labels: np.ndarray, method: Method) -> pd.DataFrame:
@@ -33,14 +35,17 @@ def time_trainings(graph: Graph, labels: np.ndarray, method: Method) -> pd.DataF
     for name, kind in IMPLEMENTATIONS.items():
         engines[name] = kind(graph, replace(method, epochs=1))
         engines[name].train(labels, generator(name), None)  # leaves set-up out of the timing
-        engines[name].method = method
+        epochs = math.ceil(method.epochs * DENSE_SHARE) if kind is PyGDense else method.epochs
+        engines[name].method = replace(method, epochs=epochs)
 
     seconds = defaultdict(list)
     for repeat in range(REPEATS):  # in turns, so that a busy spell slows all alike
         for name, engine in engines.items():
-            if name != "pyg_dense" or not repeat:  # one run of it takes up to a minute
+            if name != "pyg_dense" or not repeat:
                 start = time.perf_counter()
                 engine.train(labels, generator(name, repeat), None)
-                seconds[name].append(time.perf_counter() - start)
+                seconds[name].append(
+                    (time.perf_counter() - start) * method.epochs / engine.method.epochs
+                )
     rows = [(len(labelled(labels)), name, np.median(times)) for name, times in seconds.items()]
     return pd.DataFrame(rows, columns=["labels", "implementation", "seconds"])
