@@ -53,7 +53,9 @@ class Clusters:
     def opinion(self, given: np.ndarray) -> np.ndarray:
         """Class probabilities, nodes × classes."""
         if not self.graph.has_features:
-            return _pinned(_softmax(WALK_ALONE * self._walk(given)), given).T
+            prior = np.log(np.bincount(given[labelled(given)]), dtype=np.float32)[:, None]
+            walk = self._walk(given)
+            return _pinned(_softmax(WALK_ALONE * walk + prior * walk.any(axis=0)), given).T
         experts = self._experts(given)
         if not self.parts.rivals:
             return _pinned(experts[0], given).T
