@@ -45,7 +45,12 @@ def add_product(out: np.ndarray, x: Pieces, hops: int, w: np.ndarray, mask: np.n
         while word:
             e = np.uint64(start + lowest_bit(word))
             word &= word - 1
-            a, b = b, fma(splat(values[e]), load(w, columns[e]), a)
+            a = fma(splat(values[e]), load(w, columns[e]), a)
+            if not word:
+                break
+            e = np.uint64(start + lowest_bit(word))
+            word &= word - 1
+            b = fma(splat(values[e]), load(w, columns[e]), b)
         store(out, rows[piece], a + b)
 
 
