@@ -94,6 +94,14 @@ def test_a_setting_reruns_what_depends_on_it(project):
                 "figure/label_rates",
             },
         ),
+        (
+            "fused/products.py",
+            {
+                *("compile", "selftraining", "combine/union", "score/all", "collect_runs"),
+                *(f"train/{name}" for name in METHODS if name != "lp"),
+                "figure/label_rates",
+            },
+        ),
         ("neural/remedies.py", set()),
     ],
 )

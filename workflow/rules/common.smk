@@ -56,8 +56,11 @@ def engine_code(*methods):
 
 
 def compiled(*methods):
-    """Makes a job wait for the one compilation, without rerunning when that is repeated."""
-    return [ancient(COMPILED)] if any(method.fused for method in methods) else []
+    """Makes a job wait for the one compilation.
+
+    Not `ancient`: when such an input is remade, Snakemake skips the jobs behind it, stale or not.
+    """
+    return [COMPILED] if any(method.fused for method in methods) else []
 
 
 def method_code(script, names, *modules):

@@ -15,7 +15,7 @@ rule time_training:
         unpack(timed_labels),
         graph=GRAPH,
         code=code("time_training"),
-        compiled=ancient(COMPILED),
+        compiled=COMPILED,
     output:
         "<results>/timed/training/{dataset}.npz",
     log:
