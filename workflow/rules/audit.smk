@@ -36,7 +36,7 @@ TABLES["audit"] = View(
     {
         "by": ["dataset", "budget", "variant"],
         "forms": dict.fromkeys(["gcn_noval", "gcn_last", "union"], ".1f")
-        | dict.fromkeys(["lead_over_gcn_noval", "lead_over_gcn_last"], "+.1f"),
+        | dict.fromkeys(["lead_over_gcn_noval", "lead_over_gcn_last"], "+z.1f"),
     },
 )
 

@@ -70,7 +70,7 @@ def _per_graph(values: list[float], form: str) -> str:
 
 def convolution_helps(evidence: Evidence) -> Finding:
     gain = evidence.lead("cora", "20perclass", "gcn_1layer", "fcn_1layer")
-    return Finding(f"{gain.mean():+.1f} points", [gain - 13.5, 22.5 - gain])
+    return Finding(f"{gain.mean():+z.1f} points", [gain - 13.5, 22.5 - gain])
 
 
 def two_layers_separate(evidence: Evidence) -> Finding:
@@ -93,7 +93,7 @@ def gcn_degrades(evidence: Evidence) -> Finding:
     )
     margins = [-lead for lead in low] + [b - a for a, b in zip(low, high, strict=True)]
     text = "; ".join(
-        f"at the {name} rate {_per_graph([lead.mean() for lead in leads], '{:+.1f}')}"
+        f"at the {name} rate {_per_graph([lead.mean() for lead in leads], '{:+z.1f}')}"
         for name, leads in (("lowest", low), ("highest", high))
     )
     return Finding(f"GCN-V minus LP {text}", margins)
@@ -107,7 +107,7 @@ def expansion_gains(evidence: Evidence) -> Finding:
         base = evidence.runs(dataset, budget, "gcn_noval")
         gains.append(lead.mean() / base.mean())
         margins.append(lead - 0.75 * claimed * base)
-    return Finding(_per_graph(gains, "{:+.0%}"), margins)
+    return Finding(_per_graph(gains, "{:+z.0%}"), margins)
 
 
 def union_is_best(evidence: Evidence) -> Finding:
@@ -115,13 +115,13 @@ def union_is_best(evidence: Evidence) -> Finding:
     leads = [[evidence.lead("cora", rate, "union", rival) for rival in RIVALS] for rate in rates]
     closest = [min(lead.mean() for lead in cell) for cell in leads]
     text = f"best at {sum(lead > 0 for lead in closest)} of {len(rates)} rates"
-    text += f"; lead over the best rival {min(closest):+.1f} to {max(closest):+.1f}"
+    text += f"; lead over the best rival {min(closest):+z.1f} to {max(closest):+z.1f}"
     return Finding(text, [lead for cell in leads for lead in cell])
 
 
 def advantage_fades(evidence: Evidence) -> Finding:
     leads = [evidence.best_expansion_lead(dataset, "20perclass") for dataset in PLANETOID]
-    text = _per_graph([lead.mean() for lead in leads], "{:+.1f}")
+    text = _per_graph([lead.mean() for lead in leads], "{:+z.1f}")
     return Finding(text, [2 - lead for lead in leads])
 
 
@@ -145,8 +145,8 @@ def pseudo_labels_trade_off(evidence: Evidence) -> Finding:
 
     texts, margins = [], []
     for value, winner, form in (
-        ("added_precision", "intersection", "{:+.1f} points"),
-        ("added_labels", "union", "{:+.0f} labels"),
+        ("added_precision", "intersection", "{:+z.1f} points"),
+        ("added_labels", "union", "{:+z.0f} labels"),
     ):
         others = [method for method in EXPANSIONS if method != winner]
         leads = [[mean(d, winner, value) - mean(d, m, value) for m in others] for d in PLANETOID]

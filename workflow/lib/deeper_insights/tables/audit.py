@@ -18,7 +18,7 @@ def paired(scores: pd.DataFrame, titles: Titles, shown: str) -> Table:
     both = pd.concat([pairs, swapped.assign(difference=-pairs["difference"])]).sort_index()
     own = both[both["method"] == shown]
     stars = ["*" * (p < SIGNIFICANCE) for p in own["p_holm"]]
-    cells = list(map("".join, zip(intervals(own, "difference", "+.1f"), stars, strict=True)))
+    cells = list(map("".join, zip(intervals(own, "difference", "+z.1f"), stars, strict=True)))
     return Table(pairs, spread(own, titles, [*CELL, "runs"], ["other"], cells))
 
 

@@ -13,7 +13,7 @@ def comparison(scores: pd.DataFrame, published: pd.DataFrame, titles: Titles) ->
     methods = {*RIVALS, *EXPANSIONS, *published["method"]}
     in_paper = scores["dataset"].isin(PLANETOID) & scores["method"].isin(methods)
     summary = beside_published(summarise(scores[in_paper], KEY), published)
-    text = {"accuracy": intervals(summary), "published": ".1f", "difference": "+.1f"}
+    text = {"accuracy": intervals(summary), "published": ".1f", "difference": "+z.1f"}
     return Table(summary, listing(summary, titles, **text))
 
 

@@ -48,4 +48,4 @@ def public_split(data: pd.DataFrame, baselines: pd.DataFrame, titles: Titles) ->
         quoted[["dataset", "method", "published"]]
     )
     summary["difference"] = summary["accuracy"] - summary["published"]
-    return Table(summary, listing(summary, titles, accuracy=intervals(summary), difference="+.1f"))
+    return Table(summary, listing(summary, titles, accuracy=intervals(summary), difference="+z.1f"))
