@@ -81,7 +81,8 @@ definitions:
   gin: {title: GIN †, model: gin, checkpoint: last}
   self_weight: {title: Self-weight GCN †, model: self_weight, options: {p: 0.5}, checkpoint: last}
   mlp: {title: MLP †, model: fcn, checkpoint: last}
-  mlp_laplacian: {title: MLP + Laplacian †, model: mlp_laplacian, checkpoint: last}
+  # With dropout, the penalty would measure its noise more than the differences along edges.
+  mlp_laplacian: {title: MLP + Laplacian †, model: mlp_laplacian, checkpoint: last, dropout: 0}
   structural: {title: Structural + attributes †, model: fcn, embedding: structural, checkpoint: last}
   deepwalk: {title: DeepWalk †, model: fcn, embedding: deepwalk, attributes: false, checkpoint: last}
   deepwalk_attributes:

@@ -76,7 +76,7 @@ def test_laplacian_penalty():
     model, logits, engine = untrained("mlp_laplacian")
     f = (50 * logits).softmax(dim=1)
     wanted = ((f[EDGES[0]] - f[EDGES[1]]) ** 2).sum(dim=1).mean()
-    torch.testing.assert_close(model.penalty(50 * logits, *engine.whole_graph), wanted)
+    torch.testing.assert_close(model.penalty(50 * logits, *engine.whole_graph), 0.3 * wanted)
 
 
 @pytest.mark.parametrize("name", ["sgc", "appnp", "jk_max", "gin", "self_weight", "gcn_1layer"])

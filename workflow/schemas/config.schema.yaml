@@ -171,4 +171,4 @@ $defs:
     jk:
       combine: {enum: [concat, mean, max], default: concat}
     mlp_laplacian:
-      strength: {<<: *amount, default: 1}
+      strength: {<<: *amount, default: 0.3}
