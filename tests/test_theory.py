@@ -118,6 +118,12 @@ def test_energy_and_similarity_match_their_sums(seed):
     )
 
 
+def test_a_vanished_output_is_not_called_smooth():
+    step, zeros = filters.convolution(scattered(0).adjacency), np.zeros((30, 3))
+    assert np.isnan(smoothing.dirichlet_energy(step, zeros))
+    assert np.isnan(smoothing.class_similarity(zeros, np.arange(30) % 3)).all()
+
+
 def test_self_weight_filter_by_hand():
     step = filters.self_weighted(of(nx.path_graph(3)).adjacency, 0.4).toarray()
     np.testing.assert_allclose(step, [[0.6, 0.4, 0], [0.2, 0.6, 0.2], [0, 0.4, 0.6]])

@@ -46,6 +46,8 @@ def distances(
 
 def class_similarity(rows: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
     """Mean cosine similarity within and between classes, over all ordered pairs of nodes."""
+    if not rows.any():
+        return np.nan, np.nan
     unit = unit_rows(rows)
     members = (labels[:, None] == np.unique(labels)).astype(float)
     sums, sizes = members.T @ unit, members.sum(axis=0)
@@ -56,4 +58,4 @@ def class_similarity(rows: np.ndarray, labels: np.ndarray) -> tuple[float, float
 def dirichlet_energy(convolution: sp.csr_array, rows: np.ndarray) -> float:
     """tr(ZᵀLZ) / ‖Z‖² with L = I − Â: zero at the limit of smoothing, whatever the scale of Z."""
     size = (rows**2).sum()
-    return float(1 - (rows * (convolution @ rows)).sum() / size) if size else 0.0
+    return float(1 - (rows * (convolution @ rows)).sum() / size) if size else np.nan

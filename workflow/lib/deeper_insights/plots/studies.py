@@ -48,7 +48,7 @@ def spectrum(data: pd.DataFrame, titles: Titles) -> Figure:
 
     frequency = np.linspace(0, 2, 200)
     for i, steps in enumerate((1, 2, 4, 8)):
-        line = look(i, markevery=25, label=f"(1 − λ)^{steps}")
+        line = look(i, markevery=25, label=f"(1 − λ)ᵏ, k = {steps}")
         response.plot(frequency, convolution_response(frequency, steps), **line)
     response.plot(frequency, pagerank_response(frequency), "k--", label="PageRank, 0.1")
     largest = data["eigenvalue"][data["self_loops"] == "with"].max()
