@@ -5,7 +5,7 @@ import scipy.sparse as sp
 
 from deeper_insights.core.threads import blocks, by_rows, each
 from deeper_insights.graphs.graph import Graph, inverse, unit_rows
-from deeper_insights.graphs.products import Neighbours, holding, scaled_rows, times
+from deeper_insights.graphs.products import Neighbours, scaled_rows, times, with_values
 from deeper_insights.graphs.spectra import clean_cuts
 
 TOPICS, DIMENSIONS = 192, 64  # the components kept before and after smoothing
@@ -44,7 +44,9 @@ def topics(features: sp.csr_array, rng: np.random.Generator, count: int = TOPICS
     if columns <= count:
         dense = by_rows(lambda rows: unit_rows(features[rows].toarray() * idf), nodes)
     else:
-        dense = _in_subspace(holding(features, features.data * idf[features.indices]), rng, count)
+        dense = _in_subspace(
+            with_values(features, features.data * idf[features.indices]), rng, count
+        )
     dense = principal(dense, count)
     dense *= inverse(_gram(dense).diagonal() ** 0.25).astype(np.float32)
     return _centre(_to_unit_rows(dense))
@@ -65,7 +67,7 @@ def principal(x: np.ndarray, count: int) -> np.ndarray:
 
 def _in_subspace(x: sp.csr_array, rng: np.random.Generator, count: int) -> np.ndarray:
     """Its rows at length 1, in about their `count` main directions, by subspace iteration."""
-    x = scaled_rows(x, inverse(np.sqrt(holding(x, x.data**2).sum(axis=1))))
+    x = scaled_rows(x, inverse(np.sqrt(with_values(x, x.data**2).sum(axis=1))))
     transposed, basis = x.T.tocsr(), rng.standard_normal((x.shape[1], count), dtype=np.float32)
     for _ in range(ITERATIONS):
         basis = times(transposed, _centre(times(x, basis)))

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from deeper_insights.features import smoothed
 from deeper_insights.features.relevance import related_features
 from deeper_insights.graphs.graph import Graph, per_graph
-from deeper_insights.graphs.products import holding
+from deeper_insights.graphs.products import with_values
 
 LINK_DIMENSIONS = 32
 # IDF weighs a usual word so many times as much as a column that is never 0, such as an encoder's.
@@ -41,12 +41,16 @@ def embed(graph: Graph, rng: np.random.Generator) -> np.ndarray:
         factors[block.start : block.stop] = ENCODED_FACTOR if block.kind == "encoded" else 1
     if (factors != 1).any():
         factors, features = factors[per_graph(related_features, graph)], plain.features
-        plain = Graph(plain.adjacency, holding(features, features.data * factors[features.indices]))
+        plain = Graph(
+            plain.adjacency, with_values(features, features.data * factors[features.indices])
+        )
     return _spaces(plain, rng).joined(graph)
 
 
 def _spaces(graph: Graph, rng: np.random.Generator) -> Spaces:
-    links = smoothed.topics(holding(graph.adjacency, graph.adjacency.data), rng, LINK_DIMENSIONS)
+    links = smoothed.topics(
+        with_values(graph.adjacency, graph.adjacency.data), rng, LINK_DIMENSIONS
+    )
     if not graph.has_features:
         return Spaces(smoothed.embed(graph, rng), links, links[:, :0])
     own = smoothed.topics(graph.features, rng)

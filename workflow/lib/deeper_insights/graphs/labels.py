@@ -3,6 +3,7 @@
 import numpy as np
 
 from deeper_insights.core.storage import PathLike, load_arrays, save_arrays
+from deeper_insights.graphs.target import assign_folds
 
 UNKNOWN = -1
 
@@ -29,10 +30,9 @@ def without(labels: np.ndarray, nodes: np.ndarray) -> np.ndarray:
 
 
 def held_out_folds(labels: np.ndarray, nodes: np.ndarray, count: int) -> list[np.ndarray]:
-    """Deal labelled nodes into groups to hide in turn. No group holds all of a class's labels."""
+    """Groups of these labelled nodes to hide in turn. No group holds all of a class's labels."""
     nodes = nodes[np.bincount(labels[nodes])[labels[nodes]] > 1]
-    nodes = nodes[np.argsort(labels[nodes], kind="stable")]
-    return [nodes[start::count] for start in range(min(count, len(nodes)))] if count > 1 else []
+    return [nodes[fold] for fold in assign_folds(labels[nodes], count)]
 
 
 def one_hot(labels: np.ndarray) -> np.ndarray:

@@ -41,7 +41,7 @@ def quickest_width(rows: int, width: int) -> int:
     return padded if rows > COMPILED_ABOVE and 4 * padded <= CACHE_LINE else width
 
 
-def holding(matrix: sp.csr_array, values: np.ndarray) -> sp.csr_array:
+def with_values(matrix: sp.csr_array, values: np.ndarray) -> sp.csr_array:
     """The same pattern, which the two then share, with other values."""
     values = values.astype(np.float32, copy=False)
     return sp.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
@@ -49,7 +49,7 @@ def holding(matrix: sp.csr_array, values: np.ndarray) -> sp.csr_array:
 
 def scaled_rows(matrix: sp.csr_array, factors: np.ndarray) -> sp.csr_array:
     values = np.repeat(factors.astype(matrix.dtype), np.diff(matrix.indptr))
-    return holding(matrix, np.multiply(values, matrix.data, out=values))
+    return with_values(matrix, np.multiply(values, matrix.data, out=values))
 
 
 class Neighbours:

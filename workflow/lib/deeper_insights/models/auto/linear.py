@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from deeper_insights.core.threads import by_rows
 from deeper_insights.graphs.graph import inverse
 from deeper_insights.graphs.labels import one_hot
-from deeper_insights.graphs.products import holding, scaled_rows, times
+from deeper_insights.graphs.products import scaled_rows, times, with_values
 from deeper_insights.models.auto.sample import ROUNDING, spaced
 
 ITERATIONS, TOLERANCE = 30, 0.02  # of conjugate gradients; a closer solution predicts no better
@@ -29,9 +29,9 @@ class Part(NamedTuple):
 
 def link_rows(adjacency: sp.csr_array) -> sp.csr_array:
     """Of length 1, and with the weights' logarithms, or a few heavy edges would be all."""
-    links = holding(adjacency, np.log1p(adjacency.data))
+    links = with_values(adjacency, np.log1p(adjacency.data))
     links = links + OWN_LINK * sp.eye_array(links.shape[0], dtype=np.float32, format="csr")
-    return scaled_rows(links, inverse(np.sqrt(holding(links, links.data**2).sum(axis=1))))
+    return scaled_rows(links, inverse(np.sqrt(with_values(links, links.data**2).sum(axis=1))))
 
 
 class LinearRidge:
@@ -54,7 +54,7 @@ class LinearRidge:
         self.columns = np.flatnonzero(np.bincount(rows.indices, minlength=rows.shape[1]))
         self.factors = np.repeat(factors.astype(np.float32), np.diff(self.starts))[self.columns]
         rows = rows[:, self.columns]
-        self.rows = holding(rows, rows.data * self.factors[rows.indices])
+        self.rows = with_values(rows, rows.data * self.factors[rows.indices])
 
     def scores(self, given: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         """Of those nodes, as nodes × classes."""

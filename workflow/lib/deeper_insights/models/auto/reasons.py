@@ -3,7 +3,7 @@
 import numpy as np
 
 from deeper_insights.graphs.graph import Graph
-from deeper_insights.graphs.products import holding, times
+from deeper_insights.graphs.products import times, with_values
 
 # Bounds on how much likelier than chance an edge's ends share a class, where 1 is always.
 LIKE, UNLIKE = 0.15, -0.05
@@ -41,7 +41,7 @@ def _edges(graph: Graph, probabilities: np.ndarray) -> str:
     if not graph.edges:
         return "There are no edges"
     ends = times(
-        holding(graph.adjacency, graph.adjacency.data / graph.adjacency.sum()), probabilities
+        with_values(graph.adjacency, graph.adjacency.data / graph.adjacency.sum()), probabilities
     )
     like, chance = (
         (ends * probabilities).sum(dtype=float),

@@ -1,0 +1,1 @@
+"""The kinds of target. Each file holds all that depends on its kind."""
