@@ -1,7 +1,8 @@
 """Numba's decorators as this project uses them."""
 
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,56 @@ def _revision(folder: Path) -> str:
     return digest(*map(content, files), get_host_cpu_name(), get_host_cpu_features().flatten())
 
 
+class _EntryPoint:
+    """Numba runs whatever its cache holds, so a checksum beside the files stands for them."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        function.__qualname__ += f"_{_revision(Path(function.__code__.co_filename).parent)}"
+        self.function = function
+
+    def __call__(self, *arguments: Any) -> Any:
+        compilations = self.dispatcher.stats.cache_misses.total()
+        try:
+            result = self.dispatcher(*arguments)
+        except OSError:  # from the cache, before the call: compiled code opens no file
+            self.dispatcher = self._jit(cache=False)
+            return self.dispatcher(*arguments)
+        folder, _, misses = self.dispatcher.stats
+        if folder and misses.total() > compilations:
+            with suppress(OSError):
+                self._checksum_file(folder).write_bytes(self._checksum(folder))
+        return result
+
+    @cached_property
+    def dispatcher(self) -> Any:
+        try:
+            cached = self._jit(cache=True)
+            folder = cached.stats.cache_path
+            stored = self._checksum_file(folder)
+            if not stored.exists() or stored.read_bytes() != self._checksum(folder):
+                for file in self._cache_files(folder):
+                    file.unlink(missing_ok=True)
+        except (OSError, RuntimeError):  # the latter if Numba finds no folder that it can write
+            return self._jit(cache=False)
+        return cached
+
+    def _jit(self, cache: bool) -> Any:
+        return numba.njit(cache=cache, error_model="numpy", nogil=True)(self.function)
+
+    def _cache_files(self, folder: str) -> list[Path]:
+        return sorted(Path(folder).glob(f"*.{self.function.__qualname__}-*.nb[ic]"))
+
+    def _checksum_file(self, folder: str) -> Path:
+        return Path(folder, f"{self.function.__qualname__}.checksum")
+
+    def _checksum(self, folder: str) -> bytes:
+        return digest(*map(content, self._cache_files(folder))).encode()
+
+
 def entry_point(function: Callable[..., Any]) -> Any:
-    """Called from Python, and compiled once per kind of CPU."""
-    function.__qualname__ += f"_{_revision(Path(function.__code__.co_filename).parent)}"
-    return numba.njit(cache=True, error_model="numpy", nogil=True)(function)
+    """Called from Python, and compiled once per kind of CPU. A damaged or unwritable cache costs
+    only the time to compile."""
+    return _EntryPoint(function)
 
 
 def compiled(function: Callable[..., Any]) -> Any:
