@@ -1,11 +1,8 @@
-"""Draw one figure in every format."""
+"""Draw one figure in every format, and write its numbers."""
 
 from deeper_insights.core.logs import log_to
-from deeper_insights.reporting.making import make
-from deeper_insights.reporting.style import save_figure, styled
+from deeper_insights.reporting.drawing import draw
 
 log_to(snakemake.log[0])
-with styled():
-    figure = make(snakemake.params.call, dict(snakemake.input))
-    for path in snakemake.output:
-        save_figure(figure, path)
+params = snakemake.params
+draw(params.call, dict(snakemake.input), params.get("style"), snakemake.output)

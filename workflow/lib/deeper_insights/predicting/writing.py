@@ -32,7 +32,7 @@ def write_prediction_files(
     # `suggest` does without these, whose libraries are slow to import.
     from deeper_insights.predicting.page import page
     from deeper_insights.predicting.picture import picture
-    from deeper_insights.reporting.style import save_figure, styled
+    from deeper_insights.reporting.style_sheets import save_figure, styled
 
     graph, notes = result.data.graph, list[str]()
     layout, paths = Layout.of(graph, result.space), _prediction_files(out)

@@ -1,6 +1,5 @@
-"""One look for every figure: Okabe and Ito's colours, doubled by markers for grey print."""
+"""What all figures are made of: panels, curves, and colours doubled by markers for grey print."""
 
-from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -10,14 +9,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from deeper_insights.core.storage import PathLike, writing
 from deeper_insights.evaluation.intervals import summarise
 
 Titles = dict[str, dict[str, str]]
 
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PINK, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#000000", "#888888"
-COLOURS = [BLUE, ORANGE, GREEN, RED, PINK, SKY, BLACK, GREY]
+PALETTE = [BLUE, ORANGE, GREEN, RED, PINK, SKY, BLACK, GREY]
+# Figures name a colour by its place in the cycle, so that a style sheet can bring others.
+COLOURS = [f"C{place}" for place in range(len(PALETTE))]
 MARKERS = "os^Dv<>PXph"
 FILLS = ["full", "none", "left", "top"]
 
@@ -37,44 +38,42 @@ LOOKS = {
 }
 # Every pair of a colour and a marker once, as their numbers have no common divisor.
 PAIRS = [
-    (COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)])
-    for i in range(len(COLOURS) * len(MARKERS))
+    (PALETTE[i % len(PALETTE)], MARKERS[i % len(MARKERS)])
+    for i in range(len(PALETTE) * len(MARKERS))
 ]
-STYLE = {
-    "font.size": 9,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "grid.color": "#E8E8E8",
-    "legend.frameon": False,
-    "lines.linewidth": 1.3,
-    "lines.markersize": 4,
-    "pdf.fonttype": 42,
-    "savefig.dpi": 170,
-}
-
-
-def styled() -> Any:
-    """A context in which to draw and save."""
-    return mpl.rc_context(STYLE)  # type: ignore[arg-type]
+USUAL_FONT = 9  # points, for which the figures give their panels' sizes in inches
+NARROWEST_PANEL = 0.55  # of its usual width; any less, and titles and ticks collide
+LEGEND_INCHES, LEGEND_COLUMN_INCHES = 0.5, 1.7
 
 
 def panels(
     count: int, columns: int = 3, size: tuple[float, float] = (3.3, 2.9)
 ) -> tuple[Figure, list[Axes]]:
-    columns = min(count, columns)
-    rows = -(-count // columns)
-    inches = max(size[0] * columns, 5), size[1] * rows + 0.5
+    """Each of `size`. If the style sets a figure's size, they take as many rows as they need."""
+    asked, columns = mpl.rcParams["figure.figsize"], min(count, columns)
+    width, height, legend = (_font_scale() * inches for inches in (*size, LEGEND_INCHES))
+    if asked == mpl.rcParamsDefault["figure.figsize"]:
+        rows = -(-count // columns)
+        inches = (
+            max(width * columns, 3 * _font_scale() * LEGEND_COLUMN_INCHES),
+            height * rows + legend,
+        )
+    else:
+        columns = min(columns, max(1, int(asked[0] / (NARROWEST_PANEL * width))))
+        rows = -(-count // columns)
+        inches = asked[0], max(asked[1], 0.75 * height * rows + legend)
     figure = Figure(figsize=inches, layout="constrained")
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
+
+
+def _font_scale() -> float:
+    return mpl.rcParams["font.size"] / USUAL_FONT
 
 
 def look(index: int, **changes: Any) -> dict[str, Any]:
     colour, marker = PAIRS[index % len(PAIRS)]
     line = "-" if index < len(COLOURS) else "--"
-    return {"color": colour, "marker": marker, "linestyle": line, **changes}
+    return {"color": COLOURS[PALETTE.index(colour)], "marker": marker, "linestyle": line, **changes}
 
 
 def method_look(titles: Titles, method: str, **changes: Any) -> dict[str, Any]:
@@ -85,7 +84,7 @@ def method_look(titles: Titles, method: str, **changes: Any) -> dict[str, Any]:
     colour, marker, line = LOOKS.get(method, (*free[place], "-."))
     return {
         "label": literal(titles["method"][method]),
-        "color": colour,
+        "color": COLOURS[PALETTE.index(colour)],
         "marker": marker,
         "linestyle": line,
         "fillstyle": FILLS[lap % len(FILLS)],
@@ -125,11 +124,7 @@ def legend_below(figure: Figure, columns: int = 5) -> None:
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    fitting = min(columns, int(figure.get_figwidth() / 1.7))
+    fitting = min(
+        columns, max(1, int(figure.get_figwidth() / _font_scale() / LEGEND_COLUMN_INCHES))
+    )
     figure.legend(handles=entries.values(), loc="outside lower center", ncols=fitting)
-
-
-def save_figure(figure: Figure, path: PathLike) -> None:
-    undated = {"CreationDate": None} if Path(path).suffix == ".pdf" else None
-    with writing(path) as scratch:
-        figure.savefig(scratch, metadata=undated)

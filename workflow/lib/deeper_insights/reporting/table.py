@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from deeper_insights.core.formulas import escaped
 from deeper_insights.reporting import escaping
 from deeper_insights.reporting.latex import latex_table
 from deeper_insights.settings import budgets
@@ -15,7 +16,6 @@ from deeper_insights.settings import budgets
 Titles = dict[str, dict[str, str]]
 
 MISSING = "not available"
-FORMULA_START = r"^(?=[=+\-@\t\r])"
 SIGNS = {"†": "not in the paper", "‡": "used validation labels"}
 
 
@@ -36,12 +36,7 @@ class Table:
         return " ".join([text, *signs, self.note]).strip()
 
     def csv(self) -> str:
-        """An apostrophe keeps a spreadsheet from running a user's name as a formula."""
-        names = self.data.columns.intersection(["class", "chosen"])
-        safe = {name: self.data[name].str.replace(FORMULA_START, "'", regex=True) for name in names}
-        return self.data.assign(**safe).to_csv(
-            index=False, float_format="%.6g", lineterminator="\n"
-        )
+        return as_csv(self.data)
 
     def markdown(self, caption: str) -> str:
         grid = self._render(escaping.markdown, best="**{}**", tied="*{}*")
@@ -66,6 +61,10 @@ class Table:
             return {"best": best, "tied": tied}.get(standing, "{}").format(escape(text))
 
         return self.grid.map(cell).rename(columns=cell)
+
+
+def as_csv(data: pd.DataFrame) -> str:
+    return escaped(data).to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
 
 def with_interval(mean: float, half: float, form: str = ".1f") -> str:
