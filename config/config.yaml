@@ -18,6 +18,9 @@ predict: {method: auto, folds: 5, checkpoint: last, precision: null}
 compare: {reference: null, metric: accuracy, spread: interval, figure_size: null}
 own_splits: null
 
+style: null
+figure_formats: [pdf, png]
+
 engine: auto
 device: cpu
 

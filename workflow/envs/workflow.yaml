@@ -14,7 +14,6 @@ dependencies:
   - openpyxl >=3.1.5
   - pandas >=3.0
   - platformdirs >=4
-  - pooch >=1.8
   - pyarrow >=20
   - pytorch >=2.13,<2.14
   - pyyaml >=6
@@ -22,8 +21,10 @@ dependencies:
   - scikit-learn >=1.6
   - scipy >=1.15
   - tabulate >=0.9
+  - tenacity >=8.3
   - threadpoolctl >=3.5
   - tqdm >=4.66
+  - urllib3 >=2
   - xlsxwriter >=3.2
   - pip:
       - torch-geometric>=2.8 # conda-forge has only earlier ones

@@ -7,6 +7,7 @@ from snakemake.exceptions import WorkflowError
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.core.project import shipped
+from deeper_insights.data.logins import set_logins_aside
 from deeper_insights.pipeline.fingerprints import Fingerprints, code, import_paths
 from deeper_insights.pipeline.launch import interpreter_advice
 from deeper_insights.pipeline.plan import PAGES, Plan
@@ -16,6 +17,7 @@ from deeper_insights.settings.config import SURVEY, SURVEY_REAL, Config
 from deeper_insights.settings.methods import with_needs
 from deeper_insights.studies.sources import Facts, Karate, Published
 
+set_logins_aside(config)
 if advice := interpreter_advice():
     raise WorkflowError(advice)
 try:
@@ -24,6 +26,9 @@ try:
 except InputError as error:
     raise WorkflowError(f"Config error in {error}") from None
 fingerprints = Fingerprints(plan)
+
+# The pages show a figure's PNG, and its CSV holds the plotted numbers.
+FIGURE_FILES = sorted({*settings["figure_formats"], "png", "csv"})
 
 # Snakemake sees a changed setting only through its records of past jobs. The first job of each
 # chain reads this file, so results that are older than those records are made again.
@@ -131,6 +136,21 @@ def category_in(specs):
     return lambda wildcards: [*specs[wildcards.name].pages, "on request"][0].title()
 
 
+def figure_files(pattern):
+    """A figure's outputs by their endings. The report offers all but the PNG, which it shows."""
+    files = {end: f"{pattern}.{end}" for end in FIGURE_FILES}
+    return files | {
+        end: report(
+            path,
+            caption="../report/caption.rst",
+            category=category_in(plan.figures),
+            labels={"name": "{name}", "format": f"figure, {end.upper()}"},
+        )
+        for end, path in files.items()
+        if end != "png"
+    }
+
+
 def files_of(specs, tables=(), figures=()):
     """The tables and the figures among `specs`, each in these formats."""
     formats = {"table": tables, "figure": figures}
@@ -140,7 +160,7 @@ def files_of(specs, tables=(), figures=()):
 def results_of(*pages):
     """The pages that have anything on them, with their tables and figures."""
     filled = [f"<results>/{page}.md" for page in pages if plan.on_pages(page)]
-    return [*filled, *files_of(plan.on_pages(*pages), ["csv", "md", "tex"], ["pdf", "png"])]
+    return [*filled, *files_of(plan.on_pages(*pages), ["csv", "md", "tex"], FIGURE_FILES)]
 
 
 def captions_of(specs):

@@ -38,17 +38,11 @@ rule table:
 
 
 rule figure:
-    """Draw one figure in every format."""
+    """Draw one figure in every format, and write its numbers."""
     input:
         unpack(frames_of(plan.figures)),
     output:
-        pdf=report(
-            "<results>/figures/{name}.pdf",
-            caption="../report/caption.rst",
-            category=category_in(plan.figures),
-            labels={"name": "{name}", "format": "PDF"},
-        ),
-        png="<results>/figures/{name}.png",
+        **figure_files("<results>/figures/{name}"),
     log:
         "<logs>/figure/{name}.log",
     wildcard_constraints:
@@ -61,6 +55,7 @@ rule figure:
         runtime=minutes(5),
     params:
         call=lambda w: plan.call(plan.figures[w.name]),
+        style=settings["style"],
         fingerprint=lambda w: fingerprints.spec(plan.figures[w.name]),
     script:
         "../scripts/figure.py"

@@ -24,13 +24,13 @@ rule tables:
 rule figures:
     """The paper's figures."""
     input:
-        figures=files_of(plan.on_pages("paper", "own"), figures=["pdf", "png"]),
+        figures=files_of(plan.on_pages("paper", "own"), figures=FIGURE_FILES),
 
 
 rule compare:
     """The configured methods on the configured graphs: two tables, a figure and a record."""
     input:
-        results=files_of(plan.on_pages("compare"), ["csv", "md", "tex"], ["pdf", "png"]),
+        results=files_of(plan.on_pages("compare"), ["csv", "md", "tex"], FIGURE_FILES),
         record="<results>/compare.html",
 
 

@@ -29,6 +29,15 @@ properties:
     type: object
     description: "a number, or one for each data set, such as {cora: 10}"
     additionalProperties: &count {type: integer, minimum: 1, description: a whole number from 1}
+  style:
+    type: [string, object, array, "null"]
+    items: {type: [string, object], description: "a name, a file or settings"}
+    description: "a matplotlib style's name, a file, settings such as {font.size: 7}, or a list of them"
+  figure_formats:
+    type: array
+    items: {enum: [pdf, png, svg]}
+    minItems: 1
+    description: "a list of one or more of pdf, png, svg, such as [svg]"
   sources:
     type: array
     items: {enum: [mirror, origin, package]}

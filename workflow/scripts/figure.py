@@ -5,4 +5,4 @@ from deeper_insights.reporting.drawing import draw
 
 log_to(snakemake.log[0])
 params = snakemake.params
-draw(params.call, dict(snakemake.input), params.get("style"), snakemake.output)
+draw(params.call, dict(snakemake.input), params.style, snakemake.output)

@@ -101,7 +101,8 @@ class Fingerprints:
 
     def spec(self, spec: Spec) -> str:
         sources = [self.source(source) for frame in spec.frames.values() for source in frame]
-        return digest(code(spec.kind, spec.function), self.plan.call(spec), sources)
+        style = self._style() if spec.kind == "figure" else None
+        return digest(code(spec.kind, spec.function), self.plan.call(spec), sources, style)
 
     def page(self, script: str, specs: Iterable[Spec]) -> str:
         return digest(code(script), *map(self.spec, specs))
@@ -120,6 +121,10 @@ class Fingerprints:
             paths.append("deeper_insights.cli")
         graph = measured.dataset and self.graph(measured.dataset)
         return digest(graph, code("measure", *paths), self.plan.measuring(measured))
+
+    def _style(self) -> str:
+        sheets = style if isinstance(style := self.config["style"], list) else [style]
+        return digest(style, self._files(sheet for sheet in sheets if isinstance(sheet, str)))
 
     def _files(self, paths: Iterable[str | list[str]]) -> list[str]:
         listed = ([each] if isinstance(each, str) else each for each in paths)

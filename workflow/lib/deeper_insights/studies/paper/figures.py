@@ -32,7 +32,7 @@ def figure1(scores: pd.DataFrame, published: pd.DataFrame, titles: Titles) -> Fi
             curve(axes, runs, "amount", "accuracy", **method_look(titles, method))
         axes.set(title=f"Cora, {name}", xlabel="Label rate (%)", xticks=data["amount"].unique())
     ours.set_ylabel("Accuracy (%)")
-    figure.legend(*ours.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    legend_below(figure, columns=4)
     return figure
 
 
@@ -43,7 +43,7 @@ def figure2(points: pd.DataFrame, separation: pd.DataFrame, titles: Titles) -> F
             panel.plot(group["x"], group["y"], label=faction, **look(i, linestyle=""))
         panel.set_title(f"{layers} layer{'s' * (layers > 1)}")
         panel.locator_params(nbins=3)
-    axes[0].legend(fontsize=8)
+    axes[0].legend()
     measures = {
         "Silhouette": {"silhouette": "of points", "angle_silhouette": "of angles"},
         "Placed rightly (%)": {"nearest_neighbour": "by a neighbour", "straight_line": "by a line"},
@@ -55,7 +55,7 @@ def figure2(points: pd.DataFrame, separation: pd.DataFrame, titles: Titles) -> F
             panel.fill_between(ends.index, *ends.T.values, color=look(i)["color"], alpha=0.13, lw=0)
         style.log_ticks(panel, [1, 2, 4, 8, 16, 32, 64])
         panel.set(title=f"{separation['run'].nunique()} draws", xlabel="Layers", ylabel=unit)
-        panel.legend(fontsize=8)
+        panel.legend()
     return figure
 
 
