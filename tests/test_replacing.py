@@ -1,7 +1,10 @@
 """No output loses what a person made: files in the way, links, permissions and input folders."""
 
+import errno
 import os
+import signal
 import stat
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -16,6 +19,7 @@ from deeper_insights.predicting.writing import (
     check_suggestion_file,
     write_suggestion_file,
 )
+from project import NAME, Project
 
 KINDS = ["csv", "tsv", "parquet", "xlsx"]
 LIST = pd.DataFrame(
@@ -77,6 +81,59 @@ def test_a_failed_run_moves_nothing(tmp_path):
         next(scratches).write_text("half")
         raise KeyboardInterrupt
     assert contents(tmp_path) == {"p.csv": b"mine"}
+
+
+def before_rename(monkeypatch, number, action):
+    replace, calls = Path.replace, iter(range(99))
+
+    def replace_after_action(path, target):
+        if next(calls) == number:
+            action()
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", replace_after_action)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("rename", [0, 2, 4])
+def test_a_signal_waits_for_the_last_rename(tmp_path, monkeypatch, stop, rename):
+    paths, _ = predict(tmp_path / "p.csv", "first")
+    before_rename(monkeypatch, rename, lambda: signal.raise_signal(stop))
+    earlier = signal.signal(stop, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        predict(paths[0], "second")
+    signal.signal(stop, earlier)
+    assert [text[:6] for text in contents(tmp_path).values()] == [b"second"] * len(paths)
+
+
+@pytest.mark.parametrize("rename", [0, 2, 4])
+def test_a_failed_rename_undoes_those_before_it(tmp_path, monkeypatch, rename):
+    def refuse():
+        raise OSError(errno.EPERM, "")
+
+    predict(tmp_path / "p.csv", "first")
+    (tmp_path / "p.png").unlink()
+    before = contents(tmp_path)
+    before_rename(monkeypatch, rename, refuse)
+    with pytest.raises(InputError, match="not permitted"):
+        predict(tmp_path / "p.csv", "second")
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.workflow
+def test_the_workflow_keeps_an_edited_output_and_stores_no_login(tmp_path):
+    project, settings = Project.create(tmp_path / "user"), {"predict": {"method": "lp", "folds": 0}}
+    target = ["predict", "--config", "mirror=http://ada:s3cret@127.0.0.1/graphs"]
+    shown = project.run(*target, **settings)
+    table = project.folder / f"results/predictions/{NAME}.csv"
+    table.write_text(edited := table.read_text() + "mine\n")
+    assert not project.planned("predict", **settings)
+
+    shown += project.run(*target, seed=1, **settings)
+    (backup,) = table.parent.glob("*backup*")
+    assert backup.read_text() == edited != table.read_text() and backup.name in shown
+    stored = [path.read_bytes() for path in project.folder.rglob("*") if path.is_file()]
+    assert b"s3cret" not in b"".join([shown.encode(), *stored])
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -1,6 +1,40 @@
 # Label the graphs that are defined under `graphs:`.
 
 
+def prediction_files(wildcards):
+    return {key: path.format(**wildcards) for key, path in rules.label_graph.output.items()}
+
+
+def left_over(wildcards):
+    """A run that was stopped between the next two rules leaves a mark that must not count."""
+    mark = Path(rules.keep_edits.output.done.format(**wildcards))
+    at_risk = mark.exists() and Path(prediction_files(wildcards)["table"]).exists()
+    return at_risk and mark.stat().st_mtime_ns
+
+
+# Snakemake deletes a job's outputs before it starts. Its update() would spare them, but lets the
+# old ones pass for new after a failure. A temporary input is made anew before each such start.
+rule keep_edits:
+    """Keep a backup of any output of label_graph that the user has edited."""
+    output:
+        done=temp(touch("<results>/predictions/.{dataset}.edits_kept")),
+    log:
+        "<logs>/keep_edits/{dataset}.log",
+    wildcard_constraints:
+        dataset=one_of(settings["graphs"]),
+    localrule: True
+    conda:
+        "../envs/workflow.yaml"
+    resources:
+        mem_mb=memory(300),
+        runtime=minutes(5),
+    params:
+        files=prediction_files,
+        left_over=left_over,
+    script:
+        "../scripts/keep_edits.py"
+
+
 rule label_graph:
     """Label one of the user's graphs from all of its labels."""
     input:
@@ -10,6 +44,7 @@ rule label_graph:
         nodes=users_file("nodes"),
         corrections=users_file("corrections"),
         check_labels=users_file("check_labels"),
+        edits_kept=rules.keep_edits.output.done,
         compiled=if_fused(predictors),
         records=RECORDS_SINCE,
     output:

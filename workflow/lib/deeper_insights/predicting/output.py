@@ -8,24 +8,26 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 from deeper_insights.core.errors import InputError
+from deeper_insights.core.formulas import escaped
 from deeper_insights.graphs.graph import Graph
-from deeper_insights.predicting.delimited import write_delimited
 from deeper_insights.predicting.graph_output import write_graph
 from deeper_insights.reading.dataset import Dataset
-from deeper_insights.reading.ids import as_text, quoted
+from deeper_insights.reading.ids import as_text
 
 TABLES, GRAPHS = (".csv", ".tsv", ".parquet", ".xlsx"), (".gexf", ".graphml")
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_575, 16_000, 32_767
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
-SIGNED_NUMBER = r"[-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 def check_texts(data: Dataset, out: Path) -> list[str]:
-    """Refuse what the format cannot hold, and warn of what a spreadsheet would run in a CSV."""
-    kind, kept = out.suffix.lower(), pd.DataFrame() if data.kept is None else data.kept
+    """Refuse, before the work, what the format cannot hold."""
+    if (kind := out.suffix.lower()) not in (".xlsx", *GRAPHS):
+        return []
+    kept = pd.DataFrame() if data.kept is None else data.kept
     cells = (column.dropna() for _, column in as_cells(kept).items() if column.dtype.kind == "O")
     groups = [data.nodes, data.classes, kept.columns, *cells]
     texts = pd.concat([pd.Series(as_text(group)) for group in groups], ignore_index=True)
@@ -34,14 +36,7 @@ def check_texts(data: Dataset, out: Path) -> list[str]:
         raise InputError(f"{out}: too many rows or too long a text for a worksheet. Use .csv.")
     if kind in GRAPHS and len(unfit := texts[texts.str.contains(NOT_IN_XML)]):
         raise InputError(f"{out}: XML cannot hold a character of {unfit.iloc[0][:40]!r}. Use .csv.")
-    formulas = texts[texts.str.startswith(FORMULA_STARTS)]
-    formulas = formulas[~formulas.str.fullmatch(SIGNED_NUMBER)].str[:40].unique()
-    if kind not in (".csv", ".tsv") or not len(formulas):
-        return []
-    return [
-        f"A spreadsheet may run {quoted(formulas)} in {out} as a formula. "
-        "Write an .xlsx file, which holds every name as text."
-    ]
+    return []
 
 
 def write_table(table: pd.DataFrame, graph: Graph, path: Path) -> None:
@@ -55,7 +50,7 @@ def write_table(table: pd.DataFrame, graph: Graph, path: Path) -> None:
         case kind if kind in GRAPHS:
             write_graph(as_cells(table), graph, path)
         case kind:
-            write_delimited(as_cells(table), "\t" if kind == ".tsv" else ",", path)
+            _write_delimited(escaped(as_cells(table)), "\t" if kind == ".tsv" else ",", path)
 
 
 def _is_mixed(cells: pd.Series) -> bool:
@@ -63,13 +58,34 @@ def _is_mixed(cells: pd.Series) -> bool:
 
 
 def as_cells(table: pd.DataFrame) -> pd.DataFrame:
-    """Objects and times as text."""
+    """With only numbers, truth values and text: times, periods and objects become text."""
 
     def text(cell: Any) -> str:
         return str(cell.tolist() if isinstance(cell, np.ndarray) else cell)  # NumPy abridges
 
-    others = [name for name, kind in table.dtypes.items() if kind == "object" or kind.kind in "mM"]
-    return table.assign(**{name: table[name].map(text, na_action="ignore") for name in others})
+    def plain(cells: pd.Series) -> pd.Series:
+        if isinstance(cells.dtype, pd.CategoricalDtype):
+            cells = cells.astype(object).convert_dtypes()
+        if cells.dtype.kind in "biuf" or isinstance(cells.dtype, pd.StringDtype):
+            return cells
+        return cells.astype(object).map(text, na_action="ignore").astype("str")
+
+    return pd.DataFrame({name: plain(cells) for name, cells in table.items()}, table.index)
+
+
+def _write_delimited(table: pd.DataFrame, separator: str, path: Path) -> None:
+    """By Arrow, as pandas takes 17 s for a million rows of probabilities."""
+    texts = table.select_dtypes(exclude="number").astype("str")
+    # Arrow quotes every text or none, and a file without quotes is easier to cut and grep.
+    quoted = any(cells.str.contains(f'["\r\n{separator}]').any() for _, cells in texts.items())
+    options = pyarrow.csv.WriteOptions(
+        include_header=False, delimiter=separator, quoting_style="needed" if quoted else "none"
+    )
+    columns = [pa.array(texts.get(name, cells)) for name, cells in table.items()]
+    with path.open("wb") as file:
+        header = table[:0].to_csv(index=False, sep=separator, lineterminator="\r\n")  # quotes both
+        file.write(header.removesuffix("\r\n").encode() + b"\n")
+        pyarrow.csv.write_csv(pa.table(columns, list(map(str, table))), file, options)
 
 
 def _write_workbook(table: pd.DataFrame, path: Path) -> None:
@@ -77,7 +93,7 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
     from xlsxwriter.exceptions import FileCreateError
 
     packed = io.BytesIO()  # a zip file on a full disk would complain once more as it is dropped
-    book = Workbook(packed, {"constant_memory": True, "tmpdir": path.parent})
+    book = Workbook(packed, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
     sheet = book.add_worksheet("predictions")
     try:
         for row, cells in enumerate([table.columns, *table.itertuples(index=False, name=None)]):

@@ -7,21 +7,26 @@ import json
 import os
 import re
 import shutil
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
+from deeper_insights.core.formulas import unescape
 from deeper_insights.core.storage import check_writable, copy_permissions, writing
 
 # The page ends with this comment. A file that still has its checksum is as `predict` left it,
 # which its columns could not tell: a label may have been corrected in place.
 RECORD = re.compile(rb"<!-- SHA-256 of the files written with this page: (\{[^\n]*\}) -->\n\Z")
 SUGGESTION_COLUMNS = ["node", "label", "guess", "confidence", "reason"]
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
 def check_outputs(paths: list[Path], inputs: list[Any], formats: tuple[str, ...]) -> None:
@@ -47,24 +52,66 @@ def check_outputs(paths: list[Path], inputs: list[Any], formats: tuple[str, ...]
 
 @contextmanager
 def replacing(paths: list[Path], notes: list[str]) -> Iterator[Iterator[Path]]:
-    """Yield a scratch path for each in turn. Nothing is replaced until all are whole.
+    """Yield a scratch path for each in turn. Then all are replaced, or none.
 
     The last is the page. A note is added for each file that is moved aside.
     """
     page, scratches = paths[-1], dict[Path, Path]()
-    with ExitStack() as stack:
+    with ExitStack() as renames:
         # One by one, so that a full disk is reported for the file that filled it.
-        yield (scratches.setdefault(path, stack.enter_context(writing(path))) for path in paths)
+        yield (scratches.setdefault(path, renames.enter_context(writing(path))) for path in paths)
 
-        record = _record(page)
-        for path, scratch in scratches.items():
-            ending = path.name.removeprefix(page.stem)
-            if _has_content(path) and not _is_unchanged(path, scratch, record.get(ending)):
-                notes.append(move_aside(path, "is not an unchanged output of predict"))
-            record[ending] = _checksum(scratch)
+        changing = [path for path, scratch in scratches.items() if not _is_equal(path, scratch)]
+        notes += keep_edited(changing, page)
+        record = _record(page) | {_ending(p, page): _checksum(new) for p, new in scratches.items()}
         with scratches[page].open("a", encoding="utf-8", newline="") as file:
             listed = json.dumps(record, sort_keys=True)
             file.write(f"<!-- SHA-256 of the files written with this page: {listed} -->\n")
+        with _signals_deferred(), _restored_on_failure(paths):
+            renames.close()
+
+
+def keep_edited(paths: list[Path], page: Path) -> list[str]:
+    """Move aside those that are not as they were written with this page. Returns a note on each."""
+    record = _record(page)
+    return [
+        move_aside(path, "is not an unchanged output of predict")
+        for path in paths
+        if _has_content(path) and _checksum(path) != record.get(_ending(path, page))
+    ]
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """A request to stop takes effect after the block. Only the main thread can see to that."""
+    received = list[int]()
+    try:
+        with ExitStack() as handlers:
+            for stop in (
+                STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ()
+            ):
+                earlier = signal.signal(stop, lambda number, _: received.append(number))
+                handlers.callback(signal.signal, stop, earlier)
+            yield
+    finally:
+        for number in received:
+            signal.raise_signal(number)
+
+
+@contextmanager
+def _restored_on_failure(paths: list[Path]) -> Iterator[None]:
+    """Hard links hold the earlier files meanwhile, on a file system that has them."""
+    with ExitStack() as folders, ExitStack() as undo:
+        for path in map(_real, paths):
+            if not path.exists():
+                undo.callback(path.unlink, missing_ok=True)
+                continue
+            with suppress(OSError):
+                folder = folders.enter_context(TemporaryDirectory(prefix=".old-", dir=path.parent))
+                (earlier := Path(folder, path.name)).hardlink_to(path)
+                undo.callback(earlier.replace, path)
+        yield
+        undo.pop_all()
 
 
 def move_aside(path: Path, cause: str) -> str:
@@ -108,7 +155,8 @@ def _cells(path: Path) -> list[list[str]]:
         case kind:
             csv.field_size_limit(max(csv.field_size_limit(), path.stat().st_size))
             with path.open(encoding="utf-8-sig", newline="") as file:
-                return list(csv.reader(file, delimiter="\t" if kind == ".tsv" else ","))
+                rows = csv.reader(file, delimiter="\t" if kind == ".tsv" else ",")
+                return [list(map(unescape, row)) for row in rows]
 
 
 def _record(page: Path) -> dict[str, str]:
@@ -119,8 +167,12 @@ def _record(page: Path) -> dict[str, str]:
     return {}
 
 
-def _is_unchanged(path: Path, new: Path, recorded: str | None) -> bool:
-    return _checksum(path) == recorded or filecmp.cmp(path, new, shallow=False)
+def _ending(path: Path, page: Path) -> str:
+    return path.name.removeprefix(page.stem)
+
+
+def _is_equal(path: Path, new: Path) -> bool:
+    return path.exists() and filecmp.cmp(path, new, shallow=False)
 
 
 def _checksum(path: Path) -> str:
