@@ -5,15 +5,16 @@ number of edges, or itself along the edges. One that is not is noise, or else th
 which the labels alone can show.
 """
 
+import warnings
+
 import numpy as np
 import scipy.sparse as sp
-from scipy.special import chdtrc, fdtrc, ndtr
+from scipy.special import chdtrc, ndtr
 
-from deeper_insights.core.seeds import generator
 from deeper_insights.core.threads import by_rows
 from deeper_insights.features.smoothed import TOPICS, principal
-from deeper_insights.graphs.graph import Graph, inverse
-from deeper_insights.graphs.labels import one_hot
+from deeper_insights.graphs.graph import Graph, inverse, per_graph
+from deeper_insights.graphs.keys import NodeKeys
 
 FALSE_ALARMS = 0.01  # the chance that a test takes any of the noise columns for related
 SAMPLED_NODES, SAMPLED_EDGES = 5000, 50_000  # these show a correlation of 0.07, and of 0.02
@@ -21,7 +22,6 @@ MOST_VALUES = 5_000_000  # of the features at the sampled edges, which bounds th
 # A group of columns is summarised by so many principal components of so many of its fullest.
 COMPONENTS, FULLEST = 4, 128
 OUTLIER = 3  # deviations, at which values are clipped: two rare ones may meet by chance
-ROUNDING = 1e-9  # as a share of a sum of squares
 WIDE_KINDS = ("text", "list", "encoded")
 
 
@@ -30,8 +30,7 @@ def related_features(graph: Graph) -> np.ndarray:
     related = np.ones(graph.features.shape[1], dtype=bool)
     if not (graph.has_features and graph.edges):
         return related
-    rng = generator("relevance")
-    nodes = np.sort(rng.choice(graph.nodes, min(graph.nodes, SAMPLED_NODES), replace=False))
+    nodes = per_graph(NodeKeys, graph).sample(np.arange(graph.nodes), SAMPLED_NODES)
     sample = sp.csc_array(graph.features[nodes])
     mostly_filled = 2 * np.diff(sample.indptr) > len(nodes)
     blocks = _blocks(graph, mostly_filled)
@@ -43,7 +42,7 @@ def related_features(graph: Graph) -> np.ndarray:
     degree = np.log1p(np.diff(graph.adjacency.indptr))[nodes]
     across = _correlations(np.hstack(components), group_of, degree)
     columns = [np.concatenate(block) for block in blocks]
-    along_edges = _autocorrelations(graph, sample, columns, rng)
+    along_edges = _autocorrelations(graph, sample, columns)
     found = _significant(along_edges)
     found[block_of[_significant(across).any(axis=1)]] = True
     # Many columns may each say too little to show, and much together.
@@ -52,18 +51,14 @@ def related_features(graph: Graph) -> np.ndarray:
     return related
 
 
-def differs_by_class(rows: sp.csr_array, labels: np.ndarray) -> np.ndarray:
+def differs_by_group(rows: sp.csr_array, groups: np.ndarray) -> np.ndarray:
     """A mask of the columns, by analysis of variance with Bonferroni's correction."""
-    counts, rows = np.bincount(labels), rows.astype(float)
-    between, within = len(counts) - 1, len(labels) - len(counts)  # degrees of freedom
-    if not within:
-        return np.zeros(rows.shape[1], dtype=bool)
-    of_mean = rows.sum(axis=0) ** 2 / len(labels)
-    of_classes = (sp.csr_array(one_hot(labels).T) @ rows).power(2).T @ (1 / counts)
-    total = rows.power(2).sum(axis=0)
-    residual = total - of_classes + ROUNDING * total
-    ratios = (of_classes - of_mean).clip(min=0) / between * within * inverse(residual)
-    return fdtrc(between, within, ratios) * rows.shape[1] < FALSE_ALARMS
+    if not rows.shape[1]:
+        return np.zeros(0, dtype=bool)
+    from sklearn.feature_selection import f_classif  # a slow import, which most graphs are spared
+
+    with warnings.catch_warnings(action="ignore"):  # a constant column gives NaN
+        return f_classif(rows.astype(float), groups)[1] * rows.shape[1] < FALSE_ALARMS
 
 
 def fullest(features: sp.csr_array | sp.csc_array, count: int) -> np.ndarray:
@@ -102,14 +97,16 @@ def _components(sample: sp.csc_array, group: np.ndarray, mostly_filled: np.ndarr
 
 
 def _autocorrelations(
-    graph: Graph, sample: sp.csc_array, columns: list[np.ndarray], rng: np.random.Generator
+    graph: Graph, sample: sp.csc_array, columns: list[np.ndarray]
 ) -> np.ndarray:
     """How alike the ends of an edge are in each set of columns: Moran's I, as a z-score."""
     edges, features = graph.adjacency, graph.features
     count = min(SAMPLED_EDGES, MOST_VALUES * graph.nodes // max(features.nnz, 1))
-    entries = rng.choice(edges.nnz, min(edges.nnz, 2 * count), replace=False)
-    ends = np.array([edges.indptr.searchsorted(entries, "right") - 1, edges.indices[entries]])
-    ends = ends[:, ends[0] < ends[1]]
+    keys = per_graph(NodeKeys, graph)
+    nodes = keys.sample(np.arange(graph.nodes), 1 + count * graph.nodes // graph.edges)
+    rows, neighbours = edges[nodes].nonzero()
+    ends = np.array([nodes[rows], neighbours])
+    ends = ends[:, keys.ranks[ends[0]] < keys.ranks[ends[1]]]
     owners = np.repeat(np.arange(len(columns)), list(map(len, columns)))
     sums = sp.csr_array((np.ones(len(owners)), (np.concatenate(columns), owners)))
     mean = sample.mean(axis=0, dtype=float)

@@ -1,5 +1,7 @@
 """The features' main directions, smoothed over the graph: the space in which classes cluster."""
 
+from collections.abc import Callable
+
 import numpy as np
 import scipy.sparse as sp
 
@@ -17,14 +19,24 @@ ITERATIONS = 4  # of the subspace, each two passes over the features
 RELATIVE_NOISE, ABSOLUTE_NOISE = 1e-5, 1e-9
 ROUNDING = 1e-7  # of float32, as a share of the largest variance
 
+Start = Callable[[sp.csr_array, int], np.ndarray]  # so many random directions among its columns
+
 
 def embed(graph: Graph, rng: np.random.Generator) -> np.ndarray:
     """Principal components, each with its own variance, the largest first."""
+
+    def normal(rows: int, count: int) -> np.ndarray:
+        return rng.standard_normal((rows, count), dtype=np.float32)
+
     if graph.has_features:
-        return smooth(graph, topics(graph.features, rng))
-    signal = rng.standard_normal((graph.nodes, DIMENSIONS), dtype=np.float32)
-    signal = Neighbours(graph.adjacency).spread(signal, 0, 2 * STEPS)
-    return principal(_to_unit_rows(signal), DIMENSIONS)
+        return smooth(graph, topics(graph.features, lambda x, count: normal(x.shape[1], count)))
+    return positions(graph, normal(graph.nodes, DIMENSIONS))
+
+
+def positions(graph: Graph, signals: np.ndarray) -> np.ndarray:
+    """Where the nodes lie in a graph without features: random `signals`, smoothed."""
+    signals = Neighbours(graph.adjacency).spread(signals, 0, 2 * STEPS)
+    return principal(_to_unit_rows(signals), DIMENSIONS)
 
 
 def smooth(graph: Graph, rows: np.ndarray) -> np.ndarray:
@@ -35,8 +47,9 @@ def smooth(graph: Graph, rows: np.ndarray) -> np.ndarray:
     return principal(_to_unit_rows(neighbours.spread(rows, TELEPORT, STEPS)), DIMENSIONS)
 
 
-def topics(features: sp.csr_array, rng: np.random.Generator, count: int = TOPICS) -> np.ndarray:
+def topics(features: sp.csr_array, start: Start, count: int = TOPICS) -> np.ndarray:
     """Latent semantic analysis: TF-IDF rows in their main directions, half whitened."""
+    # scikit-learn's TfidfTransformer has no lower bound for the weights, which dense features need.
     nodes, columns = features.shape
     filled = np.zeros(columns, dtype=int)
     np.add.at(filled, features.indices, 1)  # `bincount` would copy them to 64 bits
@@ -45,7 +58,7 @@ def topics(features: sp.csr_array, rng: np.random.Generator, count: int = TOPICS
         dense = by_rows(lambda rows: unit_rows(features[rows].toarray() * idf), nodes)
     else:
         dense = _in_subspace(
-            with_values(features, features.data * idf[features.indices]), rng, count
+            with_values(features, features.data * idf[features.indices]), start, count
         )
     dense = principal(dense, count)
     dense *= inverse(_gram(dense).diagonal() ** 0.25).astype(np.float32)
@@ -65,17 +78,20 @@ def principal(x: np.ndarray, count: int) -> np.ndarray:
     return _projected(x, directions[:, kept]) if len(kept) else np.zeros_like(x[:, :1])
 
 
-def _in_subspace(x: sp.csr_array, rng: np.random.Generator, count: int) -> np.ndarray:
+def _in_subspace(x: sp.csr_array, start: Start, count: int) -> np.ndarray:
     """Its rows at length 1, in about their `count` main directions, by subspace iteration."""
     x = scaled_rows(x, inverse(np.sqrt(with_values(x, x.data**2).sum(axis=1))))
-    transposed, basis = x.T.tocsr(), rng.standard_normal((x.shape[1], count), dtype=np.float32)
+    transposed, basis = x.T.tocsr(), start(x, count)
     for _ in range(ITERATIONS):
-        basis = times(transposed, _centre(times(x, basis)))
-        # Orthonormal, as by a QR factorisation, which is ten times slower on so tall a matrix.
-        squares, directions = np.linalg.eigh(_gram(basis))
-        lengths = np.sqrt(np.where(squares > RELATIVE_NOISE**2 * squares[-1], squares, 0))
-        basis = _projected(basis, directions * inverse(lengths))
+        basis = orthonormal(times(transposed, _centre(times(x, basis))))
     return times(x, basis)
+
+
+def orthonormal(basis: np.ndarray) -> np.ndarray:
+    """As by a QR factorisation, which is ten times slower on so tall a matrix."""
+    squares, directions = np.linalg.eigh(_gram(basis))
+    lengths = np.sqrt(np.where(squares > RELATIVE_NOISE**2 * squares[-1], squares, 0))
+    return _projected(basis, directions * inverse(lengths))
 
 
 def _gram(x: np.ndarray) -> np.ndarray:

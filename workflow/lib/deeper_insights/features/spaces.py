@@ -8,6 +8,7 @@ import scipy.sparse as sp
 from deeper_insights.features import smoothed
 from deeper_insights.features.relevance import related_features
 from deeper_insights.graphs.graph import Graph, per_graph
+from deeper_insights.graphs.keys import NodeKeys
 from deeper_insights.graphs.products import with_values
 
 LINK_DIMENSIONS = 32
@@ -32,10 +33,10 @@ class Spaces(NamedTuple):
         embedding = np.zeros((graph.nodes, starts[-1] + self.own.shape[1]), dtype=np.float32)
         for start, space in zip(starts, self, strict=True):
             embedding[:, start : start + space.shape[1]] = space
-        return embedding
+        return oriented(embedding)
 
 
-def embed(graph: Graph, rng: np.random.Generator) -> np.ndarray:
+def embed(graph: Graph) -> np.ndarray:
     plain, factors = per_graph(prepared, graph), np.ones(graph.features.shape[1], np.float32)
     for block in graph.blocks:
         factors[block.start : block.stop] = ENCODED_FACTOR if block.kind == "encoded" else 1
@@ -44,21 +45,31 @@ def embed(graph: Graph, rng: np.random.Generator) -> np.ndarray:
         plain = Graph(
             plain.adjacency, with_values(features, features.data * factors[features.indices])
         )
-    return _spaces(plain, rng).joined(graph)
+    return _spaces(plain, per_graph(NodeKeys, graph)).joined(graph)
 
 
-def _spaces(graph: Graph, rng: np.random.Generator) -> Spaces:
-    links = smoothed.topics(
-        with_values(graph.adjacency, graph.adjacency.data), rng, LINK_DIMENSIONS
-    )
+def _spaces(graph: Graph, keys: NodeKeys) -> Spaces:
+    def start(x: sp.csr_array, count: int) -> np.ndarray:
+        """From the nodes' side, so that the order of the columns does not matter either."""
+        return x.T @ keys.signals(count)
+
+    links = smoothed.topics(graph.adjacency.astype(np.float32), start, LINK_DIMENSIONS)
     if not graph.has_features:
-        return Spaces(smoothed.embed(graph, rng), links, links[:, :0])
-    own = smoothed.topics(graph.features, rng)
+        positions = smoothed.positions(graph, keys.signals(smoothed.DIMENSIONS))
+        return Spaces(positions, links, links[:, :0])
+    own = smoothed.topics(graph.features, start)
     if graph.features.shape[1] > smoothed.TOPICS:
         return Spaces(smoothed.smooth(graph, own.copy()), links, own)
     around = smoothed.smooth(graph, own)
     # Few columns are measurements, whose size is information. Topics keep only the direction.
     return Spaces(around, links, smoothed.principal(graph.features.toarray(), smoothed.TOPICS))
+
+
+def oriented(components: np.ndarray) -> np.ndarray:
+    """A component's sign is arbitrary, so each is turned towards its longer tail, in place."""
+    skew = np.einsum("ij,ij,ij->j", components, components, components)
+    components *= np.where(skew < 0, -1, 1).astype(components.dtype)
+    return components
 
 
 def _starts(graph: Graph) -> np.ndarray:
@@ -74,7 +85,9 @@ def prepared(graph: Graph) -> Graph:
     """
     unit = np.median(graph.adjacency.data) if graph.edges else 1
     related = per_graph(related_features, graph)
-    return Graph(
-        graph.adjacency if unit == 1 else sp.csr_array(graph.adjacency / unit),
-        graph.features if related.all() else graph.features[:, related],
+    adjacency, *relations = (
+        edges if unit == 1 else sp.csr_array(edges / unit)
+        for edges in (graph.adjacency, *graph.relations)
     )
+    features = graph.features if related.all() else graph.features[:, related]
+    return Graph(adjacency, features, tuple(relations))

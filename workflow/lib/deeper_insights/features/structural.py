@@ -1,6 +1,7 @@
 """Classic node features: degree, harmonic centrality and PageRank."""
 
 import numpy as np
+import scipy.sparse as sp
 
 from deeper_insights.graphs.graph import Graph, inverse, normalise_rows
 
@@ -33,7 +34,14 @@ def pagerank(graph: Graph) -> np.ndarray:
     return rank
 
 
-def typed_degrees(graph: Graph) -> np.ndarray:
+def typed_degrees(graph: Graph, weighted: bool = True) -> np.ndarray:
     """The logarithm of a node's arriving and leaving edges, for each type of edge."""
-    degrees = [links.sum(axis=end) for links in graph.relations for end in (0, 1)]
-    return np.log1p(np.reshape(degrees, (-1, graph.nodes)).T, dtype=np.float32)
+    relations = graph.relations if weighted else [links.sign() for links in graph.relations]
+    degrees = [links.sum(axis=end) for links in relations for end in (0, 1)]
+    return np.log1p(np.reshape(degrees, (-1, graph.nodes)).T, dtype=np.float32, order="C")
+
+
+def directions(graph: Graph) -> list[sp.csr_array]:
+    """The edges that leave each node and those that arrive; nothing if they have no direction."""
+    leaving = sum(graph.relations, start=sp.csr_array(graph.adjacency.shape))
+    return [leaving, leaving.T.tocsr()] if (leaving != leaving.T).nnz else []

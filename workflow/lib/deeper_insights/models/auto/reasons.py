@@ -4,6 +4,7 @@ import numpy as np
 
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.products import times, with_values
+from deeper_insights.models.auto.problem import Problem
 
 # Bounds on how much likelier than chance an edge's ends share a class, where 1 is always.
 LIKE, UNLIKE = 0.15, -0.05
@@ -11,28 +12,20 @@ GUESSING = 0.15  # the mean confidence is less than this share of the way from c
 NAMED_SHARE = 2 / 3  # views are named until they have this much of the weight
 
 
-def reason(
-    graph: Graph,
-    probabilities: np.ndarray,
-    confidence: float,
-    shares: dict[str, float],
-    checked: bool,
-) -> str:
-    """`confidence` is the mean among unlabelled nodes, and `shares` are the weights by title.
-
-    `checked` is whether labels could be hidden.
-    """
+def reason(problem: Problem, outputs: np.ndarray, shares: dict[str, float]) -> str:
+    """`shares` are the views' weights by their titles, the largest first."""
     if not shares:
-        return "Nothing in the graph tells the classes apart."
-    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
-    count = np.searchsorted(np.cumsum([shares[title] for title in ranked]), NAMED_SHARE) + 1
-    views = ", ".join(f"{title} ({shares[title]:.0%})" for title in ranked[:count])
-    chance = 1 / probabilities.shape[1]
+        return "Nothing in the graph tells the labels apart."
+    count = np.searchsorted(np.cumsum(list(shares.values())), NAMED_SHARE) + 1
+    views = ", ".join(f"{title} ({share:.0%})" for title, share in list(shares.items())[:count])
+    if not problem.examples.are_classes:
+        return f"The prediction relied most on {views}."
+    chance, confidence = 1 / outputs.shape[1], outputs[problem.sample].max(axis=1).mean()
     if confidence - chance < GUESSING * (1 - chance):
         finding = "Little in the graph tells the classes apart"
     else:
-        finding = _edges(graph, probabilities)
-    caveat = "" if checked else " With so few labels, none could be hidden to check that."
+        finding = _edges(problem.inputs.graph, outputs)
+    caveat = "" if problem.folds else " With so few labels, none could be hidden to check that."
     return f"{finding}; the prediction relied most on {views}.{caveat}"
 
 

@@ -6,9 +6,9 @@ from typing import Protocol
 import numpy as np
 import scipy.sparse as sp
 
-from deeper_insights.core.seeds import generator
 from deeper_insights.core.threads import by_rows
 from deeper_insights.graphs.graph import inverse
+from deeper_insights.graphs.keys import NodeKeys
 from deeper_insights.graphs.products import Nodes, rows_times
 
 MOST_SAMPLED = 20_000  # nodes; means and centres from so many are off by about 1% of a deviation
@@ -53,12 +53,22 @@ class Product:
         return rows_times(self.matrix, nodes, self.dense)
 
 
+@dataclass(frozen=True)
+class Masked:
+    source: Table
+    where: np.ndarray  # the other nodes' rows are zero
+
+    def __getitem__(self, nodes: Nodes) -> np.ndarray:
+        return self.source[nodes] * self.where[nodes, None]
+
+
 class NodeSample:
     """The nodes from which means and centres are taken: all of a small graph, or a sample."""
 
-    def __init__(self, count: int) -> None:
-        self.count, self.is_all = count, count <= MOST_SAMPLED
-        self.nodes = np.sort(generator("typical").choice(count, min(count, MOST_SAMPLED), False))
+    def __init__(self, keys: NodeKeys) -> None:
+        self.count = len(keys.keys)
+        self.nodes = keys.sample(np.arange(self.count), MOST_SAMPLED)
+        self.is_all = len(self.nodes) == self.count
 
     def standardised(self, table: Table) -> Table:
         """Centred, with a mean squared length of 1."""
@@ -77,5 +87,10 @@ class NodeSample:
         return by_rows(table.__getitem__, self.count)
 
 
-def spaced(nodes: np.ndarray, most: int) -> np.ndarray:
+def rows_of(table: Table, nodes: np.ndarray) -> np.ndarray:
+    return by_rows(lambda part: table[nodes[part]], len(nodes))
+
+
+def subsample(nodes: np.ndarray, most: int) -> np.ndarray:
+    """At even intervals."""
     return nodes if len(nodes) <= most else nodes[np.arange(most) * len(nodes) // most]

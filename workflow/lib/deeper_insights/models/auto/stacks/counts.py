@@ -7,8 +7,6 @@ of some classes for no such reason, and the views then favour those classes wron
 import numpy as np
 from scipy.special import expit
 
-from deeper_insights.models.auto.settings import StackingSettings
-
 PRIOR_ODDS = 2  # of chosen counts: taking them for random costs more than the opposite error
 # In units of the shift that equal classes would give: how far from none that of a random sample
 # may be, and how far from it that of chosen labels.
@@ -16,6 +14,8 @@ RANDOM_DEVIATION, CHOSEN_DEVIATION = 0.2, 0.7
 # Labelled nodes are never quite like the others: by so many deviations among nodes they may differ.
 UNLIKENESS = 0.15
 LEAST_VARIANCE = 1e-12
+TREND_RIDGE = 0.5  # against squared log counts: slightly unequal counts show no trend
+CENTRING = 0.4  # the share of a class's mean score that is put down to luck
 
 
 def chance_of_chosen(labels: np.ndarray, hidden: np.ndarray, unlabelled: np.ndarray) -> float:
@@ -53,17 +53,15 @@ def _by_shift(labels: np.ndarray, hidden: np.ndarray, unlabelled: np.ndarray) ->
     return (shift**2 / random - (shift - if_equal) ** 2 / chosen + np.log(random / chosen)) / 2
 
 
-def class_bias(
-    means: np.ndarray, counts: np.ndarray, chosen: float, settings: StackingSettings
-) -> np.ndarray:
+def class_bias(means: np.ndarray, counts: np.ndarray, chosen: float) -> np.ndarray:
     """What the mean scores, views × classes, owe to the choice of labels and not to the classes.
 
     That is their trend with the log counts, and a share of the rest, which is the luck of a few
     labels as much as the size of a class.
     """
     logs = log_counts(counts)
-    trend = np.outer(means @ logs, logs) / (logs @ logs + settings.trend_ridge)
-    return chosen * (trend + settings.centring * (means - trend))
+    trend = np.outer(means @ logs, logs) / (logs @ logs + TREND_RIDGE)
+    return chosen * (trend + CENTRING * (means - trend))
 
 
 def log_counts(counts: np.ndarray) -> np.ndarray:

@@ -4,20 +4,38 @@ A node's inputs are its features, its neighbours' mean, its row of the adjacency
 numbers of edges by type and direction.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-from deeper_insights.core.threads import by_rows
 from deeper_insights.graphs.graph import inverse
-from deeper_insights.graphs.labels import one_hot
-from deeper_insights.graphs.products import scaled_rows, times, with_values
-from deeper_insights.models.auto.sample import ROUNDING, spaced
+from deeper_insights.graphs.products import Nodes, with_values
+from deeper_insights.models.auto.problem import Examples, Problem, Scores
+from deeper_insights.models.auto.tables import ROUNDING, Table, subsample
 
 ITERATIONS, TOLERANCE = 30, 0.02  # of conjugate gradients; a closer solution predicts no better
-OWN_LINK = 0.7  # a node's entry in its own row, by which two neighbours resemble each other
+RIDGE = 0.5  # for each kind of input, whose variance is 1
+UNRELATED = 0.2  # the deviation of the columns that are related to nothing else
 SCALED_BY = 2000  # labelled nodes, on which each kind of input is brought to the same variance
+
+
+@dataclass(frozen=True)
+class Linear:
+    own: list[sp.csr_array]
+    slopes: list[np.ndarray]
+    mean: sp.csr_array
+    neighbours_slopes: np.ndarray  # for the mean of the first of `own`
+    offset: np.ndarray
+
+    def __getitem__(self, nodes: Nodes) -> np.ndarray:
+        scores = self.offset + sum(x[nodes] @ w for x, w in zip(self.own, self.slopes, strict=True))
+        if self.own[0].shape[1]:
+            mean = self.mean[nodes]
+            around = np.unique(mean.indices)
+            scores += mean[:, around] @ (self.own[0][around] @ self.neighbours_slopes)
+        return scores
 
 
 class Part(NamedTuple):
@@ -27,11 +45,15 @@ class Part(NamedTuple):
     deviation: float = 1  # of its rows, to which they are scaled
 
 
-def link_rows(adjacency: sp.csr_array) -> sp.csr_array:
-    """Of length 1, and with the weights' logarithms, or a few heavy edges would be all."""
-    links = with_values(adjacency, np.log1p(adjacency.data))
-    links = links + OWN_LINK * sp.eye_array(links.shape[0], dtype=np.float32, format="csr")
-    return scaled_rows(links, inverse(np.sqrt(with_values(links, links.data**2).sum(axis=1))))
+def single_inputs(problem: Problem) -> Scores:
+    inputs = problem.inputs
+    parts = [
+        *map(Part, (inputs.plain.features, *inputs.link_rows, sp.csr_array(inputs.typed_degrees))),
+        Part(inputs.unrelated, UNRELATED),
+        Part(problem.telling),
+    ]
+    ridge = RIDGE * problem.examples.noise
+    return problem.cross_validate(LinearRidge(parts, inputs.neighbours.mean, problem.examples, ridge).fit)
 
 
 class LinearRidge:
@@ -41,9 +63,10 @@ class LinearRidge:
     """
 
     def __init__(
-        self, own: list[Part], mean: sp.csr_array, known: np.ndarray, ridge: float
+        self, own: list[Part], mean: sp.csr_array, examples: Examples, ridge: float
     ) -> None:
-        self.own, self.mean, self.known = [part.matrix for part in own], mean, known
+        self.own, self.mean, known = [part.matrix for part in own], mean, examples.nodes
+        self.known = known
         parts = [matrix[known] for matrix in self.own] + [mean[known] @ self.own[0]]
         deviations = np.array([part.deviation for part in (*own, own[0])])
         factors = deviations * [_factor(part) for part in parts]
@@ -56,40 +79,20 @@ class LinearRidge:
         rows = rows[:, self.columns]
         self.rows = with_values(rows, rows.data * self.factors[rows.indices])
 
-    def scores(self, given: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-        """Of those nodes, as nodes × classes."""
-        labels = given[self.known]
-        rows, targets = self.rows[labels >= 0], one_hot(labels[labels >= 0]).astype(np.float32)
-        shares = targets.mean(axis=0)
-        slopes = _ridge(rows, targets - shares, self.ridge)
-        offset = shares - (rows @ slopes).mean(axis=0)
+    def fit(self, examples: Examples) -> Table:
+        rows = self.rows[np.isin(self.known, examples.nodes)]
+        means = examples.outputs.mean(axis=0)
+        slopes = _ridge(rows, examples.outputs - means, self.ridge)
+        offset = -(rows @ slopes).mean(axis=0) + means
         slopes *= self.factors[:, None]
-
-        def product(part: int, matrix: sp.csr_array, some: np.ndarray) -> np.ndarray:
-            first, last = self.columns.searchsorted(self.starts[part : part + 2])
-            wide = np.zeros((matrix.shape[1], len(shares)), dtype=np.float32)
-            wide[self.columns[first:last] - self.starts[part]] = slopes[first:last]
-            return _rows_times(matrix, some, wide)
-
-        scores = sum(product(part, matrix, nodes) for part, matrix in enumerate(self.own))
-        if self.own[0].shape[1]:
-            mean, around = self.mean, nodes
-            if len(nodes) < mean.shape[0]:
-                around = np.unique(mean[nodes].indices)
-                mean = mean[nodes][:, around]
-            scores += times(mean, product(len(self.own), self.own[0], around))
-        return scores + offset
-
-
-def _rows_times(matrix: sp.csr_array, nodes: np.ndarray, dense: np.ndarray) -> np.ndarray:
-    """`nodes` are ascending and distinct."""
-    if len(nodes) == matrix.shape[0]:
-        return times(matrix, dense)
-    return by_rows(lambda part: matrix[nodes[part]] @ dense, len(nodes))
+        wide = np.zeros((self.starts[-1], len(means)), dtype=np.float32)
+        wide[self.columns] = slopes
+        *of_own, of_neighbours = np.split(wide, self.starts[1:-1])
+        return Linear(self.own, of_own, self.mean, of_neighbours, offset)
 
 
 def _factor(rows: sp.csr_array) -> float:
-    rows = rows[spaced(np.arange(rows.shape[0]), SCALED_BY)].astype(float)
+    rows = rows[subsample(np.arange(rows.shape[0]), SCALED_BY)].astype(float)
     variance = np.square(rows.data).sum() / rows.shape[0] - np.square(rows.mean(axis=0)).sum()
     return variance**-0.5 if variance > ROUNDING**2 else 0
 

@@ -1,0 +1,126 @@
+"""What a view is given and what it returns.
+
+A *view* is a function from a `Problem` to `Scores`, or to None if it has nothing to look at. Most
+views only say how to fit a table of scores to some examples, and leave the rest to `cross_validate`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from deeper_insights.features.relevance import differs_by_group
+from deeper_insights.graphs.target import Target, assign_folds
+from deeper_insights.models.auto.inputs import Inputs
+from deeper_insights.models.auto.tables import Table, rows_of
+
+FOLDS = 5  # each costs nearly as much as the prediction itself
+SAMPLE = 1000  # unlabelled nodes, on which the views' scales and agreement are measured
+CANDIDATES = 4  # times as many are looked at, as some kinds of node are passed over
+# A feature marks such a kind if this share of the nodes has it, and no labelled one by this chance.
+LEAST_KIND, BY_CHANCE = 0.25, 1e-3
+
+# From a view's raw scores of the sample, the function that brings any of its scores to the scale
+# that a stack wants.
+Standardiser = Callable[[np.ndarray], Callable[[np.ndarray], np.ndarray]]
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Labelled nodes to fit to. No column of their outputs is all zero."""
+
+    nodes: np.ndarray
+    outputs: np.ndarray
+    are_classes: bool  # whether each row is the indicator of one class
+    noise: float  # the factor on every ridge penalty
+    shared: dict[str, Any] = field(default_factory=dict)  # work that two views have in common
+
+
+@dataclass(frozen=True)
+class Standardised:
+    source: Table
+    standardise: Callable[[np.ndarray], np.ndarray]
+
+    def __getitem__(self, nodes: Any) -> np.ndarray:
+        return self.standardise(self.source[nodes])
+
+
+class Scores(NamedTuple):
+    """Of one view, standardised, and with a column for each output."""
+
+    table: Table  # of every node, from all examples
+    sample: np.ndarray  # its rows of the problem's sample
+    hidden: np.ndarray  # of each example, from the folds that it is not in
+    means: np.ndarray  # for each fold, of the sample's scores from the other folds
+
+
+class Problem:
+    """The examples are in the order of their nodes' keys, so that no id decides a fold."""
+
+    def __init__(self, inputs: Inputs, target: Target, standardiser: Standardiser, noise: float) -> None:
+        self.inputs, self.standardiser = inputs, standardiser
+        self.sample, background = _unlabelled(inputs, target)
+        nodes = np.append(target.rows, background)
+        order = inputs.keys.ordered(nodes)
+        outputs = np.pad(target.outputs, [(0, len(background)), (0, 0)])[order]
+        self.strata = np.pad(target.strata, (0, len(background)))[order]
+        self.examples = Examples(nodes[order], outputs, target.task.loss == "softmax", noise)
+        self.given = order.argsort()[: len(target)]  # the places of the target's rows
+        self.scores: dict[str, Scores] = {}  # of the views so far, which a later one may read
+
+        components = inputs.graph.components[self.examples.nodes]
+        by_size = np.argsort(-np.bincount(inputs.graph.components)[components], kind="stable")
+        count = min(FOLDS, np.bincount(self.strata).max() if self.examples.are_classes else FOLDS)
+        self.folds = [by_size[fold] for fold in assign_folds(self.strata[by_size], count)]
+        self.outside = [self._without(fold) for fold in self.folds]
+
+    @cached_property
+    def telling(self) -> sp.csr_array:
+        """Of the unrelated columns, those in which the labelled nodes differ by their target."""
+        unrelated = self.inputs.unrelated
+        return unrelated[:, differs_by_group(unrelated[self.examples.nodes], self.strata)]
+
+    def cross_validate(self, fit: Callable[[Examples], Table]) -> Scores:
+        hidden = np.zeros_like(self.examples.outputs)
+        means = np.zeros((len(self.folds), hidden.shape[1]), dtype=np.float32)
+        for fold, (examples, columns), mean in zip(self.folds, self.outside, means, strict=True):
+            if columns.any():
+                raw = rows_of(fit(examples), np.append(self.examples.nodes[fold], self.sample))
+                scores = self.standardiser(raw[len(fold) :])(raw)
+                hidden[np.ix_(fold, columns)] = scores[: len(fold)]
+                mean[columns] = scores[len(fold) :].mean(axis=0)
+        return self.scored(fit(self.examples))._replace(hidden=hidden, means=means)
+
+    def scored(self, table: Table, hidden: np.ndarray | None = None) -> Scores:
+        """For a view that can score each example without its label by itself."""
+        raw = table[self.sample]
+        standardise = self.standardiser(raw)
+        sample = standardise(raw)
+        means = np.tile(sample.mean(axis=0), (len(self.folds), 1))
+        hidden = sample[:0] if hidden is None else standardise(hidden)
+        return Scores(Standardised(table, standardise), sample, hidden, means)
+
+    def _without(self, fold: np.ndarray) -> tuple[Examples, np.ndarray]:
+        """The other examples, and the columns that they have."""
+        nodes, outputs = (np.delete(x, fold, 0) for x in (self.examples.nodes, self.examples.outputs))
+        columns = outputs.any(axis=0)
+        return Examples(nodes, outputs[:, columns], self.examples.are_classes, self.examples.noise), columns
+
+
+def _unlabelled(inputs: Inputs, target: Target) -> tuple[np.ndarray, np.ndarray]:
+    """The sample and the task's background. Neither has nodes of a kind that never has a label,
+    such as actors among films."""
+    keys, features = inputs.keys, inputs.graph.features
+    candidates = keys.sample(np.flatnonzero(~target.is_given), CANDIDATES * SAMPLE)
+    if not len(candidates):
+        return keys.sample(target.rows, SAMPLE), candidates
+    shares = features[candidates].count_nonzero(axis=0) / len(candidates)
+    marks = (shares >= LEAST_KIND) & ((1 - shares) ** len(target) < BY_CHANCE)
+    marks &= features[target.rows].count_nonzero(axis=0) == 0
+    alike = candidates[features[candidates][:, marks].count_nonzero(axis=1) == 0]
+    alike = alike if len(alike) else candidates
+    count = min(target.task.background(target.values), len(alike) // 2)
+    return keys.sample(alike, SAMPLE), keys.sample(alike, count)

@@ -1,0 +1,86 @@
+"""Views that judge a node by the labels which random walks from it meet."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from deeper_insights.graphs.graph import inverse
+from deeper_insights.graphs.products import Nodes, quickest_width, times
+from deeper_insights.models.auto.inputs import Inputs
+from deeper_insights.models.auto.problem import Examples, Problem, Scores
+from deeper_insights.models.auto.tables import Table
+
+LONG_WALK = 50  # steps, on average; long walks find the borders of communities
+# A node that is further from every label follows the nearest. Above so many labels one is near,
+# and the walks shorten with the root of their number.
+MOST_STEPS, LEAST_STEPS, SHORTER_ABOVE = 30, 10, 200
+LEAST_SHARE = 0.01  # of the walkers at a node, so that no class is ruled out
+SHORT_WALK, SHORT_STEPS = 4, 8
+SHRINKAGE = 0.5
+
+
+def nearby_labels(problem: Problem) -> Scores:
+    fit = _class_shares if problem.examples.are_classes else _mean
+    return problem.cross_validate(partial(fit, problem.inputs))
+
+
+def nearby_errors(problem: Problem) -> Scores | None:
+    """Where the trees err on the labelled nodes, they do on those nearby (Jia and Benson 2020)."""
+    if problem.examples.are_classes or "forest" not in problem.scores:
+        return None
+    known, hidden = problem.examples, problem.scores["forest"].hidden
+
+    def fit(examples: Examples) -> Table:
+        columns = known.outputs[rows := np.isin(known.nodes, examples.nodes)].any(axis=0)
+        errors = examples.outputs - hidden[rows][:, columns]
+        return _mean(problem.inputs, Examples(examples.nodes, errors, False, 1))
+
+    return problem.cross_validate(fit)
+
+
+@dataclass(frozen=True)
+class LogShares:
+    visits: np.ndarray
+
+    def __getitem__(self, nodes: Nodes) -> np.ndarray:
+        visits = np.ascontiguousarray(self.visits[nodes].T)
+        return np.log(LEAST_SHARE + visits * inverse(visits.sum(axis=0)), dtype=np.float32).T
+
+
+def _class_shares(inputs: Inputs, examples: Examples) -> Table:
+    """Personalised PageRank over the degree. In a component, each class sends equally many."""
+    graph, nodes, classes = inputs.graph, examples.nodes, examples.outputs.argmax(axis=1)
+    components, degree = graph.components, inputs.neighbours.degree[nodes]
+    pairs = components[nodes].astype(int) * len(nodes) + classes
+    _, places, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+    sources = examples.outputs / (counts[places] * np.where(degree > 0, degree, 1))[:, None]
+    steps = np.clip(MOST_STEPS * (SHORTER_ABOVE / len(nodes)) ** 0.5, LEAST_STEPS, MOST_STEPS)
+    visits = _walk(inputs, nodes, sources, LONG_WALK, round(steps))
+    if (far := np.isin(components, components[nodes]) & ~visits.any(axis=1)).any():
+        search = {"unweighted": True, "min_only": True, "return_predecessors": True}
+        visits[far] = visits[dijkstra(graph.adjacency, indices=nodes, **search)[2][far]]
+    return LogShares(visits)
+
+
+def _mean(inputs: Inputs, examples: Examples) -> Table:
+    """Of the outputs less their overall mean, and nearer to 0 where the walks meet few labels."""
+    centred = examples.outputs - examples.outputs.mean(axis=0)
+    degree = inputs.neighbours.degree[examples.nodes, None]
+    sources = np.pad(centred, [(0, 0), (0, 1)], constant_values=1) * (1 + degree) ** -DISCOUNT
+    visits = _walk(inputs, examples.nodes, sources, SHORT_WALK, SHORT_STEPS)
+    usual = sources[:, -1].sum() / len(visits) * SHORT_WALK
+    return visits[:, :-1] / (visits[:, -1:] + np.float32(SHRINKAGE * usual + FLOOR * sources[:, -1].mean()))
+
+DISCOUNT, FLOOR = 0.5, 0.02
+
+def _walk(inputs: Inputs, nodes: np.ndarray, sources: np.ndarray, length: float, steps: int) -> np.ndarray:
+    """For each node, the sum of the `sources` that a walk from it meets at those `nodes`."""
+    count, width = inputs.graph.nodes, sources.shape[1]
+    visits, onward = np.zeros((count, quickest_width(count, width)), dtype=np.float32), 1 - 1 / length
+    # The longest walks start first, and weaker, which spares damping every node at every step.
+    for step in reversed(range(steps)):
+        visits[nodes, :width] += onward**step * sources
+        visits = times(inputs.neighbours.mean, visits) if step else visits
+    return visits[:, :width]
