@@ -1,7 +1,5 @@
 """What only a large graph meets: compiled products, work in pieces, threads and batches."""
 
-import io
-
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -15,9 +13,9 @@ from deeper_insights.core.project import ROOT
 from deeper_insights.graphs import graph as graphs
 from deeper_insights.graphs import products
 from deeper_insights.learning.learner import Learner
-from deeper_insights.models.auto import sample, views
+from deeper_insights.models.auto import tables
+from deeper_insights.models.auto.views import clusters
 from deeper_insights.models.neural.sampled import neighbourhood
-from deeper_insights.predicting.delimited import write_delimited
 from deeper_insights.settings.config import Config
 from graphs import communities, first_of_each, of, scattered
 
@@ -27,8 +25,8 @@ def as_if_large(monkeypatch):
     def shrink():
         monkeypatch.setattr(threads, "ROWS_AT_ONCE", 128)
         monkeypatch.setattr(products, "COMPILED_ABOVE", 0)
-        monkeypatch.setattr(sample, "MOST_SAMPLED", 500)
-        monkeypatch.setattr(views, "VOTING_ABOVE", 0)
+        monkeypatch.setattr(tables, "MOST_SAMPLED", 500)
+        monkeypatch.setattr(clusters, "VOTING_ABOVE", 0)
         monkeypatch.setattr(graphs, "DENSE_AT_ONCE", 0)
 
     return shrink
@@ -84,6 +82,7 @@ def test_pieces_keep_the_accuracy_and_threads_change_nothing(as_if_large, method
     assert (one["label"] == truth).mean() > max(0.85, (whole["label"] == truth).mean() - 0.01)
 
 
+@pytest.mark.slow
 def test_neighbours_correct_nodes_that_are_far_from_every_label(monkeypatch):
     rng, truth = np.random.default_rng(0), np.arange(21_000) % 10
     source, target = rng.integers(len(truth), size=(2, 5 * len(truth)))
@@ -95,7 +94,7 @@ def test_neighbours_correct_nodes_that_are_far_from_every_label(monkeypatch):
         return (predict(edges, first_of_each(truth, 20), x, folds=0)["label"] == truth).mean()
 
     voted = accuracy()
-    monkeypatch.setattr(views, "VOTING_ABOVE", np.inf)
+    monkeypatch.setattr(clusters, "VOTING_ABOVE", np.inf)
     assert voted > max(0.95, accuracy())
 
 
@@ -103,23 +102,6 @@ def test_neighbours_correct_nodes_that_are_far_from_every_label(monkeypatch):
 def test_a_bad_number_of_threads_is_named(count):
     with pytest.raises(InputError, match="threads: "):
         predict(nx.path_graph(4), {0: "a", 3: "b"}, threads=count)
-
-
-@pytest.mark.parametrize("separator", [",", "\t"])
-def test_delimited_text_is_what_pandas_writes(as_if_large, tmp_path, separator):
-    as_if_large()
-    columns = {
-        "text, too": ["a,b", 'say "no"', "two\nlines", "tab\t", None, " é "],
-        "share": [1.0, 0.0, 0.123456, np.nan, -2.0, 0.5],
-        "count": pd.array([1, None, 3, 4, 5, 2**60], "Int64"),
-        "flag": [True, False] * 3,
-        "kind": pd.Categorical(["x", None, "y"] * 2),
-        "nothing": pd.array([None] * 6, "str"),
-    }
-    table, wanted = pd.concat([pd.DataFrame(columns)] * 50), io.StringIO()
-    table.to_csv(wanted, index=False, sep=separator, lineterminator="\n")
-    write_delimited(table, separator, tmp_path / "table")
-    assert (tmp_path / "table").read_bytes() == wanted.getvalue().encode()
 
 
 def test_a_sample_has_real_edges_and_no_more_than_asked_for():

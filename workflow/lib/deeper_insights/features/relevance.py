@@ -96,9 +96,7 @@ def _components(sample: sp.csc_array, group: np.ndarray, mostly_filled: np.ndarr
     return (values * inverse(values.std(axis=0))).clip(-OUTLIER, OUTLIER)
 
 
-def _autocorrelations(
-    graph: Graph, sample: sp.csc_array, columns: list[np.ndarray]
-) -> np.ndarray:
+def _autocorrelations(graph: Graph, sample: sp.csc_array, columns: list[np.ndarray]) -> np.ndarray:
     """How alike the ends of an edge are in each set of columns: Moran's I, as a z-score."""
     edges, features = graph.adjacency, graph.features
     count = min(SAMPLED_EDGES, MOST_VALUES * graph.nodes // max(features.nnz, 1))

@@ -16,7 +16,9 @@ BITS = 64
 class NodeKeys:
     def __init__(self, graph: Graph) -> None:
         edges, features = graph.adjacency, graph.features
-        colours = hash_array(hash_array(np.diff(edges.indptr)) ^ np.diff(features.indptr).astype("u8"))
+        colours = hash_array(
+            hash_array(np.diff(edges.indptr)) ^ np.diff(features.indptr).astype("u8")
+        )
         for _ in range(ROUNDS):
             around = _row_sums(colours[edges.indices], edges.indptr)
             colours = hash_array(hash_array(colours) + around)

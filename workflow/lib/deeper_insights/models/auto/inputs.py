@@ -93,7 +93,9 @@ class Inputs:
     @cached_property
     def directions(self) -> list[sp.csr_array]:
         """Matrices that average over the neighbours: along and against the edges, if those differ."""
-        return [Neighbours(edges).mean for edges in directions(self.graph)] or [self.neighbours.mean]
+        return [Neighbours(edges).mean for edges in directions(self.graph)] or [
+            self.neighbours.mean
+        ]
 
     @cached_property
     def all_components(self) -> tuple[Table, np.ndarray, np.ndarray]:

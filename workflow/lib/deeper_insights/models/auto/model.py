@@ -16,6 +16,7 @@ from deeper_insights.models.auto.stacks.softmax import SOFTMAX
 from deeper_insights.models.auto.tables import Table
 from deeper_insights.models.auto.views import VIEWS, View
 from deeper_insights.models.result import Contribution, Fit
+from deeper_insights.tasks.classes import class_target
 
 LOSSES = {"softmax": SOFTMAX, "logistic": LOGISTIC, "squared": SQUARED}
 LEAST_SHARE = 0.005  # of all weights; a lighter view is not worth asking about every node
@@ -37,6 +38,8 @@ class Stacked:
 
 
 def fit(graph: Graph, target: Target, spaces: np.ndarray) -> Fit:
+    if isinstance(target, np.ndarray):  # until the learner hands over a Target
+        target = class_target(target)
     problem = score_views(per_graph(Inputs, graph, spaces), target, VIEWS)
     model = stack_views(problem, target)
     total = sum(model.stack.weights.values())

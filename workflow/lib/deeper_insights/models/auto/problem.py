@@ -60,7 +60,9 @@ class Scores(NamedTuple):
 class Problem:
     """The examples are in the order of their nodes' keys, so that no id decides a fold."""
 
-    def __init__(self, inputs: Inputs, target: Target, standardiser: Standardiser, noise: float) -> None:
+    def __init__(
+        self, inputs: Inputs, target: Target, standardiser: Standardiser, noise: float
+    ) -> None:
         self.inputs, self.standardiser = inputs, standardiser
         self.sample, background = _unlabelled(inputs, target)
         nodes = np.append(target.rows, background)
@@ -105,9 +107,13 @@ class Problem:
 
     def _without(self, fold: np.ndarray) -> tuple[Examples, np.ndarray]:
         """The other examples, and the columns that they have."""
-        nodes, outputs = (np.delete(x, fold, 0) for x in (self.examples.nodes, self.examples.outputs))
+        nodes, outputs = (
+            np.delete(x, fold, 0) for x in (self.examples.nodes, self.examples.outputs)
+        )
         columns = outputs.any(axis=0)
-        return Examples(nodes, outputs[:, columns], self.examples.are_classes, self.examples.noise), columns
+        return Examples(
+            nodes, outputs[:, columns], self.examples.are_classes, self.examples.noise
+        ), columns
 
 
 def _unlabelled(inputs: Inputs, target: Target) -> tuple[np.ndarray, np.ndarray]:

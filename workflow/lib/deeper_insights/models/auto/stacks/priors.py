@@ -47,7 +47,9 @@ def prior_weights(problem: Problem, sample: dict[str, np.ndarray]) -> np.ndarray
         }
     if "column" in sample:
         hidden, outputs = problem.scores["column"].hidden, problem.examples.outputs
-        explained = max(np.corrcoef(hidden.ravel(), (outputs - outputs.mean(0)).ravel())[0, 1], 0) ** 4
+        explained = (
+            max(np.corrcoef(hidden.ravel(), (outputs - outputs.mean(0)).ravel())[0, 1], 0) ** 4
+        )
         weights = {name: (1 - explained) * weight for name, weight in weights.items()}
         weights["column"] = COLUMN * explained
     # A view that gives all nodes and classes the same score has nothing to weigh.

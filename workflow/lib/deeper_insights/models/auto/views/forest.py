@@ -74,7 +74,9 @@ def trees(problem: Problem) -> Scores | None:
     forest = Forest([*parts, *(scores.table for scores in read)], [], [], examples.are_classes)
     return problem.scored(forest, _grow(forest, rows, examples.outputs))
 
+
 EXTRA = lambda problem: []
+
 
 def _grow(forest: Forest, rows: np.ndarray, outputs: np.ndarray) -> np.ndarray:
     """Returns each example's scores from the trees that did not see it."""

@@ -20,7 +20,9 @@ def own_features(problem: Problem) -> Scores | None:
 
 def neighbours_features(problem: Problem) -> Scores | None:
     inputs = problem.inputs
-    return _on(problem, inputs.of_neighbours) if inputs.has_features and inputs.graph.edges else None
+    return (
+        _on(problem, inputs.of_neighbours) if inputs.has_features and inputs.graph.edges else None
+    )
 
 
 def surroundings(problem: Problem) -> Scores:
@@ -47,7 +49,9 @@ def _on(problem: Problem, space: Table, edges_alone: bool = False) -> Scores:
 
     def fit(examples: Examples) -> Table:
         table = regress(space, examples)
-        return Masked(table, np.isin(components, components[examples.nodes])) if edges_alone else table
+        return (
+            Masked(table, np.isin(components, components[examples.nodes])) if edges_alone else table
+        )
 
     return problem.cross_validate(fit)
 

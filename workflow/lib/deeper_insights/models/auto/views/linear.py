@@ -53,7 +53,9 @@ def single_inputs(problem: Problem) -> Scores:
         Part(problem.telling),
     ]
     ridge = RIDGE * problem.examples.noise
-    return problem.cross_validate(LinearRidge(parts, inputs.neighbours.mean, problem.examples, ridge).fit)
+    return problem.cross_validate(
+        LinearRidge(parts, inputs.neighbours.mean, problem.examples, ridge).fit
+    )
 
 
 class LinearRidge:

@@ -71,14 +71,23 @@ def _mean(inputs: Inputs, examples: Examples) -> Table:
     sources = np.pad(centred, [(0, 0), (0, 1)], constant_values=1) * (1 + degree) ** -DISCOUNT
     visits = _walk(inputs, examples.nodes, sources, SHORT_WALK, SHORT_STEPS)
     usual = sources[:, -1].sum() / len(visits) * SHORT_WALK
-    return visits[:, :-1] / (visits[:, -1:] + np.float32(SHRINKAGE * usual + FLOOR * sources[:, -1].mean()))
+    return visits[:, :-1] / (
+        visits[:, -1:] + np.float32(SHRINKAGE * usual + FLOOR * sources[:, -1].mean())
+    )
+
 
 DISCOUNT, FLOOR = 0.5, 0.02
 
-def _walk(inputs: Inputs, nodes: np.ndarray, sources: np.ndarray, length: float, steps: int) -> np.ndarray:
+
+def _walk(
+    inputs: Inputs, nodes: np.ndarray, sources: np.ndarray, length: float, steps: int
+) -> np.ndarray:
     """For each node, the sum of the `sources` that a walk from it meets at those `nodes`."""
     count, width = inputs.graph.nodes, sources.shape[1]
-    visits, onward = np.zeros((count, quickest_width(count, width)), dtype=np.float32), 1 - 1 / length
+    visits, onward = (
+        np.zeros((count, quickest_width(count, width)), dtype=np.float32),
+        1 - 1 / length,
+    )
     # The longest walks start first, and weaker, which spares damping every node at every step.
     for step in reversed(range(steps)):
         visits[nodes, :width] += onward**step * sources
