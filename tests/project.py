@@ -73,7 +73,7 @@ class Project:
         """The jobs that a run would start, by the names of their logs."""
         output = self.run("--dry-run", *arguments, **changes)
         logs = re.findall(r"^\s+log: logs/(.*)\.log", output, re.MULTILINE)
-        return {log.replace(f"/{NAME}", "").replace("/2perclass", "") for log in logs}
+        return {log.replace(f"/{NAME}", "").replace("/all/", "/") for log in logs}
 
     def read(self, path):
         return (self.folder / path).read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ from deeper_insights.core import storage
 from deeper_insights.core.errors import InputError
 from project import NAME, RUNS, Project
 
-TRAINED = f"results/trained/{NAME}/2perclass/union.npz"
+TRAINED = f"results/trained/{NAME}/all/union.npz"
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def project(undisturbed, tmp_path):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
 def test_killed_during_training(undisturbed, project, how):
-    log = project.folder / f"logs/train/{NAME}/2perclass/union.log"
+    log = project.folder / f"logs/train/{NAME}/all/union.log"
     log.unlink()
     endless = {"definitions": {"union": {"checkpoint": "last", "epochs": 10**8}}}
     process = project.start(RUNS, **endless)

@@ -44,7 +44,7 @@ class Disturbances:
     def change_a_setting_and_fail(self):
         self.definitions["cotraining"] = {"epochs": self.rng.randrange(1, 4)}
         self.project.run(RUNS, wrapper=FAILING, fails=True, **self.config)
-        assert not (self.folder / f"results/trained/{NAME}/2perclass/cotraining.npz").exists()
+        assert not (self.folder / f"results/trained/{NAME}/all/cotraining.npz").exists()
 
     def change_a_setting_and_lose_the_records(self):
         self.change_a_setting()

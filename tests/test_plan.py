@@ -55,8 +55,8 @@ def test_a_class_without_a_given_label_keeps_the_others_numbers(tmp_path):
     graph.save(files["graph"])
     save_labels(files["given"], [np.where(given == 0, -1, given), given])
     method, expanded = Config().method("cotraining"), tmp_path / "cotraining.npz"
-    Stage(files, 0, "g", "9uniform").expand(method.expansion, expanded)
-    stage = Stage(files | {"expansions": [expanded]}, 0, "g", "9uniform")
+    Stage(files, 0, "g", ["9uniform"]).expand(method.expansion, expanded)
+    stage = Stage(files | {"expansions": [expanded]}, 0, "g", ["9uniform"])
     stage.train(method, 2, tmp_path / "trained.npz")
     stored = Predictions.load(tmp_path / "trained.npz")
     assert set(stored.labels[0]) == {1, 2} and set(stored.trained_on[0]) == {-1, 1, 2}

@@ -95,7 +95,7 @@ def test_stored_files_open_whole():
     given, test = (load_labels(results / f"splits/{CELL}/{part}.npz") for part in ("given", "test"))
     said = Predictions.load(results / f"trained/{CELL}/union.npz")
     scores = load_frame(str(results / "scores/all/texas.npz")).query("method == 'union'")
-    again = score_runs(said, "1perclass", given, test, truth.labels)
+    again = score_runs(said, ["1perclass"], given, test, truth.labels)
     assert [run["accuracy"] for run in again] == list(scores["accuracy"])
 
     files = {
@@ -103,6 +103,7 @@ def test_stored_files_open_whole():
         "given": results / f"splits/{CELL}/given.npz",
         "expansions": [results / f"expanded/{CELL}/union.npz"],
     }
-    stage = Stage(files, 3, "texas", "1perclass")
-    labels = stage.labels(Config().method("union"), next(stage.runs()))
+    stage = Stage(files, 3, "texas", ["1perclass"])
+    stage.current = stage.runs[0]
+    labels = stage.labels(Config().method("union"), stage.current.run)
     assert (labels >= 0).sum() == 3 + scores["added_labels"].iloc[0]

@@ -37,7 +37,7 @@ def test_added_labels_are_counted_and_unlabelled_nodes_are_not_scored():
         [[[0, 1, 1, 0, 0]], [[-1, -1, 1, 1, -1]], [[0, -1, -1, -1, -1]], [[0, 1, 0, 1, 1]]]
     )
     predictions = Predictions(said, np.ones((1, 5)), trained_on)
-    (row,) = score_runs(predictions, "1pct", given, test, truth=np.array([0, 1, 1, 1, -1]))
+    (row,) = score_runs(predictions, ["1pct"], given, test, truth=np.array([0, 1, 1, 1, -1]))
     assert (row["accuracy"], row["added_labels"]) == (50, 4)
     assert row["added_precision"] == pytest.approx(200 / 3)
 

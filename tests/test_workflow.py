@@ -64,12 +64,12 @@ def test_the_library_and_the_rules_agree(finished):
     config, results = Config(), finished.folder / "results"
     learner = Learner(Graph.load(finished.folder / f"data/graphs/{NAME}.npz"), 0, NAME)
     given, validation = (
-        load_labels(results / f"splits/{NAME}/2perclass/{part}.npz")[1]
+        load_labels(results / f"splits/{NAME}/all/{part}.npz")[1]
         for part in ("given", "validation")
     )
     for name in METHODS:
         ours = learner.fit(config.method(name), given, (0, NAME, "2perclass", 1), validation)
-        stored = Predictions.load(results / f"trained/{NAME}/2perclass/{name}.npz")
+        stored = Predictions.load(results / f"trained/{NAME}/all/{name}.npz")
         np.testing.assert_allclose(ours.max(axis=1), stored.confidence[1], atol=1e-3)
 
 
@@ -113,7 +113,7 @@ def test_a_setting_reruns_what_depends_on_it(project):
 )
 def test_an_edit_reruns_what_depends_on_it(project, module, jobs):
     with (project.folder / "workflow/lib/deeper_insights" / module).open("a") as file:
-        file.write("# edited\n")
+        file.write("EDITED = True\n")
     assert project.planned(RUNS, "figures", methods=METHODS) == jobs
 
 
@@ -126,7 +126,7 @@ def test_cores_and_hash_seed_change_no_byte(finished, project):
 
 def test_held_out_labels_change_nothing(finished, project):
     path = project.folder / f"data/graphs/{NAME}.truth.npz"
-    truth, splits = Truth.load(path), project.folder / f"results/splits/{NAME}/2perclass"
+    truth, splits = Truth.load(path), project.folder / f"results/splits/{NAME}/all"
     truth._replace(labels=np.random.default_rng(0).permutation(truth.labels)).save(path)
     (splits / "test.npz").unlink()
     made = [

@@ -11,7 +11,14 @@ from deeper_insights.data.logins import set_logins_aside
 from deeper_insights.pipeline.fingerprints import Fingerprints, code, import_paths
 from deeper_insights.pipeline.launch import interpreter_advice
 from deeper_insights.pipeline.plan import PAGES, Plan
-from deeper_insights.pipeline.resources import gpus, memory, minutes
+from deeper_insights.pipeline.resources import (
+    batch_memory,
+    batch_minutes,
+    gpus,
+    memory,
+    minutes,
+    study_minutes,
+)
 from deeper_insights.settings import budgets
 from deeper_insights.settings.config import SURVEY, SURVEY_REAL, Config
 from deeper_insights.settings.methods import with_needs
@@ -26,6 +33,16 @@ try:
 except InputError as error:
     raise WorkflowError(f"Config error in {error}") from None
 fingerprints = Fingerprints(plan)
+
+# Local jobs all use the first GPU, so they take turns. A profile cannot say this, because any
+# --resources on the command line replaces all of a profile's.
+if settings["device"] == "cuda":
+    if "gpu" not in workflow.global_resources:
+        workflow.register_resource("gpu", 1)
+
+    resource_scopes:
+        gpu="local",  # a cluster hands out its own
+
 
 # The pages show a figure's PNG, and its CSV holds the plotted numbers.
 FIGURE_FILES = sorted({*settings["figure_formats"], "png", "csv"})
@@ -45,7 +62,7 @@ def one_of(names):
 wildcard_constraints:
     scope=one_of(["", SURVEY, SURVEY_REAL]),
     dataset=one_of([*settings.named, *settings["graphs"]]),
-    batch=rf"{budgets.PATTERN}(\+{budgets.PATTERN})*",
+    batch=f"{one_of(sorted(plan.batches))}|{budgets.PATTERN}",
 
 
 def not_ours(paths):
@@ -73,6 +90,24 @@ def run_by(wildcards):
     part = part_of(wildcards)
     learners = [need for need in part.needs.values() if need.kind == "learner"]
     return [part, *(method for learner in learners for method in learner.needs.values())]
+
+
+def budgets_of(wildcards):
+    return plan.budgets(wildcards.scope, wildcards.dataset, wildcards.batch)
+
+
+def runs_of_job(wildcards):
+    runs = plan.runs(wildcards.scope, wildcards.dataset, wildcards.get("method"))
+    return runs * len(budgets_of(wildcards))
+
+
+def stage_arguments(wildcards):
+    return {
+        "seed": settings["seed"],
+        "dataset": wildcards.dataset,
+        "budgets": budgets_of(wildcards),
+        "fingerprint": fingerprints.part(part_of(wildcards)),
+    }
 
 
 def needed(kind, pattern):
@@ -182,9 +217,9 @@ def outside_predictions():
     return [
         path
         for scores in plan.runs_files[""]
-        for _, dataset, batch, method in scores.trainings
-        if plan.methods[method].predictions
-        for path in plan.prediction_files(dataset, batch, method)
+        for job in scores.trainings
+        if plan.methods[job.method].predictions
+        for path in plan.prediction_files(*job)
     ]
 
 
@@ -205,8 +240,7 @@ def split_tables(scope):
 def exported_splits(wildcards):
     """Where the splits were exported to, if they were."""
     pattern = str(rules.split_table.output.table)
-    each = budgets.split_batch(wildcards.batch)
-    return [pattern.format(**{**wildcards, "batch": budget}) for budget in each]
+    return [pattern.format(**{**wildcards, "batch": budget}) for budget in budgets_of(wildcards)]
 
 
 def predictions(wildcards):

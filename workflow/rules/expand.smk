@@ -10,6 +10,8 @@ rule embed:
         embedding="<results>/embeddings/{dataset}/{embedding}.npz",
     log:
         "<logs>/embed/{dataset}/{embedding}.log",
+    benchmark:
+        "<logs>/embed/{dataset}/{embedding}.tsv"
     wildcard_constraints:
         embedding=one_of(plan.embeddings),
     conda:
@@ -37,21 +39,24 @@ rule expand_labels:
         ),
         teachers=needed("method", "<results>/{scope}trained/{dataset}/{batch}/{method}.npz"),
         compiled=if_fused(run_by),
+        kept_since="<results>/{scope}trained/{dataset}/kept_since.txt",
     output:
         expanded="<results>/{scope}expanded/{dataset}/{batch}/{expansion}.npz",
     log:
         "<logs>/{scope}expand/{dataset}/{batch}/{expansion}.log",
+    benchmark:
+        "<logs>/{scope}expand/{dataset}/{batch}/{expansion}.tsv"
     wildcard_constraints:
         expansion=one_of(plan.expansions),
     conda:
         "../envs/workflow.yaml"
     resources:
-        mem_mb=memory(800, 20, settings["device"]),
-        runtime=minutes(20, 2),
+        mem_mb=batch_memory(memory(800, 20, settings["device"]), runs_of_job),
+        runtime=batch_minutes(minutes(20, 2), runs_of_job, run_by),
         gpu=lambda w: gpus(run_by(w)),
     params:
         step=part_of,
-        seed=settings["seed"],
+        stage=stage_arguments,
         fingerprint=lambda w: fingerprints.stage(w.scope, w.dataset, w.batch, part_of(w)),
     script:
         "../scripts/expand.py"

@@ -11,6 +11,8 @@ rule study:
         measured="<results>/measured/{study}/{dataset}/{part}.npz",
     log:
         "<logs>/study/{study}/{dataset}/{part}.log",
+    benchmark:
+        "<logs>/study/{study}/{dataset}/{part}.tsv"
     wildcard_constraints:
         study=r"\w+",
         part=r"[^/]+",
@@ -18,7 +20,7 @@ rule study:
         "../envs/workflow.yaml"
     resources:
         mem_mb=memory(3000, 20, settings["device"]),
-        runtime=minutes(30, 2),
+        runtime=study_minutes(minutes(30, 2), measured),
         gpu=lambda w: gpus(methods_measured(w)),
     params:
         settings=lambda w: plan.measuring(measured(w)),
@@ -47,6 +49,7 @@ rule benchmark_speed:
     resources:
         mem_mb=lambda w, attempt: attempt * measured(w).megabytes,
         runtime=lambda w, attempt: attempt * measured(w).minutes,
+        slurm_extra="--exclusive",  # SLURM would share the node's other cores, and their caches
     params:
         settings=lambda w: plan.measuring(measured(w)),
         fingerprint=lambda w: fingerprints.source(measured(w)),
@@ -65,6 +68,8 @@ rule karate:
         convergence="<results>/karate/convergence.npz",
     log:
         "<logs>/karate.log",
+    benchmark:
+        "<logs>/karate.tsv"
     localrule: True
     conda:
         "../envs/workflow.yaml"

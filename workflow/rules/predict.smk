@@ -55,6 +55,8 @@ rule label_graph:
         page="<results>/predictions/{dataset}.html",
     log:
         "<logs>/label_graph/{dataset}.log",
+    benchmark:
+        "<logs>/label_graph/{dataset}.tsv"
     wildcard_constraints:
         dataset=one_of(settings["graphs"]),
     conda:

@@ -20,7 +20,7 @@ rule score:
         mem_mb=memory(400, 1),
         runtime=minutes(5),
     params:
-        selected=lambda w: plan.scores[w.selection].as_dict(),
+        selected=lambda w: plan.scoring(plan.scores[w.selection]),
         fingerprint=lambda w: fingerprints.source(plan.scores[w.selection]),
     script:
         "../scripts/score.py"

@@ -5,7 +5,7 @@ rule split:
     """Draw the given, validation and test nodes of every run."""
     input:
         truth="data/graphs/{dataset}.truth.npz",
-        own=lambda w: not_ours(plan.own_splits(w.dataset, w.batch)),
+        own=lambda w: not_ours(plan.own_splits(w.scope, w.dataset, w.batch)),
     output:
         given="<results>/{scope}splits/{dataset}/{batch}/given.npz",
         validation="<results>/{scope}splits/{dataset}/{batch}/validation.npz",
@@ -19,7 +19,7 @@ rule split:
         mem_mb=memory(200, 200),
         runtime=minutes(5),
     params:
-        draws=lambda w: plan.draws(w.scope, w.dataset),
+        draws=lambda w: plan.draws(w.scope, w.dataset, w.batch),
         fingerprint=lambda w: fingerprints.splits(w.scope, w.dataset, w.batch),
     script:
         "../scripts/split.py"

@@ -4,6 +4,5 @@ from deeper_insights.core.logs import log_to
 from deeper_insights.learning.stages import Stage
 
 log_to(snakemake.log[0])
-params, names = snakemake.params, snakemake.wildcards
-stage = Stage(dict(snakemake.input), params.seed, names.dataset, names.batch)
-stage.expand(params.step, snakemake.output.expanded)
+params = snakemake.params
+Stage(dict(snakemake.input), **params.stage).expand(params.step, snakemake.output.expanded)

@@ -9,7 +9,8 @@ import yaml
 from deeper_insights.core.logs import log_to
 from deeper_insights.core.storage import save_text
 from deeper_insights.reporting.own_steps import own_sources
-from deeper_insights.reporting.provenance import provenance, run_times
+from deeper_insights.reporting.provenance import provenance
+from deeper_insights.reporting.run_times import run_times
 
 log_to(snakemake.log[0])
 files, captions, record = snakemake.input, snakemake.params.captions, snakemake.params.record

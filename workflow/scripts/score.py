@@ -11,12 +11,12 @@ from deeper_insights.learning.predictions import Predictions
 
 log_to(snakemake.log[0])
 files, selected, rows = snakemake.input, snakemake.params.selected, []
-for i, (dataset, batch, method) in enumerate(selected["trainings"]):
+for i, (dataset, method, budgets) in enumerate(selected["trainings"]):
     given, test = load_labels(files.given[i]), load_labels(files.test[i])
     stored, truth = Predictions.load(files.predictions[i]), Truth.load(files.truth[i])
-    scored = score_runs(stored, batch, given, test, truth.labels)
+    scored = score_runs(stored, budgets, given, test, truth.labels)
     rows += [{"dataset": dataset, "budget": "", "method": method} | run for run in scored]
 # Budget by budget, whichever job ran it.
-cells = [(name, budget) for name, budgets in selected["budgets"].items() for budget in budgets]
+cells = [(name, budget) for name, budgets in selected["budgets"] for budget in budgets]
 ordered = [row for cell in cells for row in rows if (row["dataset"], row["budget"]) == cell]
 save_frame(snakemake.output.scores, pd.DataFrame(ordered))

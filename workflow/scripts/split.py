@@ -5,7 +5,7 @@ from deeper_insights.core.logs import log_to
 from deeper_insights.data.splits import Split, draw_split
 from deeper_insights.data.truth import Truth
 from deeper_insights.graphs.labels import save_labels
-from deeper_insights.settings.budgets import runs_in, split_batch
+from deeper_insights.settings.budgets import runs_in
 
 log_to(snakemake.log[0])
 truth, draws, names = Truth.load(snakemake.input.truth), snakemake.params.draws, snakemake.wildcards
@@ -17,7 +17,7 @@ splits = [
     own[run]
     if budget == "own"
     else draw_split(truth, draws["seed"], names.dataset, budget, run, **draws["settings"])
-    for budget, run in runs_in(names.batch, draws["runs"] * len(split_batch(names.batch)))
+    for budget, run in runs_in(draws["budgets"], draws["runs"] * len(draws["budgets"]))
 ]
 for part in Split._fields:
     save_labels(snakemake.output[part], [getattr(split, part) for split in splits])

@@ -4,6 +4,6 @@ from deeper_insights.core.logs import log_to
 from deeper_insights.learning.stages import Stage
 
 log_to(snakemake.log[0])
-params, names = snakemake.params, snakemake.wildcards
-stage = Stage(dict(snakemake.input), params.seed, names.dataset, names.batch)
+params = snakemake.params
+stage = Stage(dict(snakemake.input), **params.stage)
 stage.train(params.method, params.runs, snakemake.output.predictions)

@@ -2,10 +2,11 @@
 
 import ast
 import hashlib
+import os
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -20,6 +21,7 @@ DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml"}  # where the two n
 INSTALLED = {"site-packages", "dist-packages"}
 # Reading more would hold up every start of the workflow; size and time then stand for the content.
 HASHED_BYTES = 2**26
+DOCUMENTED = ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef
 
 
 def resolve(path: str) -> Any:
@@ -113,32 +115,44 @@ def _module(name: str) -> tuple[str, set[str]]:
 
 @cache
 def _source(path: Path, package: str) -> tuple[str, set[str]]:
-    """A file counts together with the data files beside it that it names."""
-    files, imports = [path], set()
-    with suppress(SyntaxError):  # the job that imports it will say so
-        beside = {file.name: file for file in path.parent.iterdir() if file.is_file()}
-        for node in _running(ast.parse(path.read_bytes())):
-            match node:
-                case ast.Import(names=names):
-                    imports |= {alias.name for alias in names}
-                case ast.ImportFrom(module=module, names=names, level=level):
-                    parents = package.rsplit(".", level - 1)[0] if level else ""
-                    base = ".".join(filter(None, [parents, module]))
-                    imports |= {base, *(f"{base}.{alias.name}" for alias in names)}
-                case ast.Call(
-                    func=ast.Name(id="import_module" | "__import__")
-                    | ast.Attribute(attr="import_module"),
-                    args=[ast.Constant(value=str(name)), *_],
-                ):
-                    imports.add(package + name if name.startswith(".") else name)
-                case ast.Constant(value=str(name)) if name in beside:
-                    files.append(beside[name])
-    return digest(*map(content, files)), imports
+    """A file counts together with the files beside it that it names."""
+    beside = {entry.name for entry in os.scandir(path.parent) if entry.is_file()}
+    mark, nodes = _read(path)
+    marks, imports = [mark], set()
+    for node in nodes:
+        match node:
+            case ast.Constant(value=str(name)) if name in beside:
+                marks.append(_read(path.with_name(name))[0])
+            case ast.Import(names=names):
+                imports |= {alias.name for alias in names}
+            case ast.ImportFrom(module=module, names=names, level=level):
+                parents = package.rsplit(".", level - 1)[0] if level else ""
+                base = ".".join(filter(None, [parents, module]))
+                imports |= {base, *(f"{base}.{alias.name}" for alias in names)}
+            case ast.Call(
+                func=ast.Name(id="import_module" | "__import__")
+                | ast.Attribute(attr="import_module"),
+                args=[ast.Constant(value=str(name)), *_],
+            ):
+                imports.add(package + name if name.startswith(".") else name)
+    return digest(*marks), imports
 
 
-def _running(node: ast.AST) -> Iterator[ast.AST]:
-    """Every node of a syntax tree but those that only a type checker reads."""
-    yield node
-    if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-        for child in ast.iter_child_nodes(node):
-            yield from _running(child)
+def _read(path: Path) -> tuple[str, list[ast.AST]]:
+    """A file's mark, and the nodes of its syntax tree. Python counts by that tree: without its
+    comments, its layout, its docstrings and what only a type checker reads."""
+    nodes: list[ast.AST] = []
+    with suppress(SyntaxError, ValueError):  # the job that imports it will say so
+        nodes += [ast.parse(path.read_bytes())] if path.suffix == ".py" else []
+    documented = []
+    for node in nodes:  # which grows meanwhile
+        if isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING":
+            node.body = []
+        elif isinstance(node, DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
+            documented.append(node)
+        nodes.extend(ast.iter_child_nodes(node))
+    names = {getattr(node, "attr", None) or getattr(node, "id", None) for node in nodes}
+    if not names & {"__doc__", "getdoc"}:  # or the file works with its docstrings
+        for node in documented:
+            del node.body[0]
+    return ast.dump(nodes[0], annotate_fields=False) if nodes else content(path), nodes

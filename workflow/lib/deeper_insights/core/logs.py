@@ -1,49 +1,63 @@
-"""Send a job's output to its log, and its failure to the terminal as well."""
+"""Send a job's output to its log, and its progress and failure to the terminal as well."""
 
 import atexit
 import gc
+import logging
 import os
-import re
 import resource
 import sys
 import time
 import traceback
 import warnings
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from deeper_insights.core.errors import InputError
 
-FOOTER = re.compile(r"^Took (?P<seconds>[\d.]+) s and (?P<megabytes>\d+) MB\.$", re.MULTILINE)
+SECONDS_BETWEEN_REPORTS = 5
+T = TypeVar("T")
+
+# In a job, a message of level INFO reaches the terminal and the log, and one of DEBUG the log.
+logger = logging.getLogger(__name__)
 
 
 def log_to(path: str, show_warnings: bool = False) -> None:
-    started = time.perf_counter() - time.process_time()  # counts the imports before this call
-    terminal = os.fdopen(os.dup(2), "w")
+    terminal = logging.StreamHandler(os.fdopen(os.dup(2), "w"))
+    terminal.setLevel(logging.INFO)
     with Path(path).open("w") as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
+    logger.addHandler(terminal)  # first, because the log's disk may be full
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.DEBUG)
+    logger.propagate = False
 
-    def report(kind: type[BaseException], error: BaseException, trace: Any) -> None:
-        lines = traceback.format_exception(kind, error, trace)
-        if isinstance(error, InputError):
-            lines = [f"{line}\n" for line in [f"Error: {error}", *getattr(error, "__notes__", [])]]
-        for stream in (terminal, sys.stderr):  # the terminal first: the log's disk may be full
-            print(*lines, file=stream, sep="", end="", flush=True)
-
-    def warn(message: Warning | str, *_: Any) -> None:
-        for stream in (terminal, sys.stderr):
-            print(f"Warning: {message}", file=stream, flush=True)
-
-    sys.excepthook = report
+    sys.excepthook = _report_error
     if show_warnings:
-        warnings.showwarning = warn  # type: ignore[assignment]
-    atexit.register(_sign_off, started)
+        warnings.showwarning = lambda message, *_: logger.warning("Warning: %s", message)
+    atexit.register(gc.freeze)  # spares the interpreter a last, slow search for garbage
 
 
-def _sign_off(started: float) -> None:
-    print(f"Took {time.perf_counter() - started:.2f} s and {peak_megabytes()} MB.")
-    gc.freeze()  # spares the interpreter a last, slow search for garbage
+def _report_error(kind: type[BaseException], error: BaseException, trace: Any) -> None:
+    if isinstance(error, InputError):
+        logger.error("\n".join([f"Error: {error}", *getattr(error, "__notes__", [])]))
+    else:
+        logger.error("".join(traceback.format_exception(kind, error, trace)).rstrip())
+
+
+def with_progress(runs: Sequence[T], job: str) -> Iterator[T]:
+    """Report now and then how many runs are done. A short job does so in its log only."""
+    started = reported = time.monotonic()
+    for done, run in enumerate(runs, start=1):
+        yield run
+        now = time.monotonic()
+        if now - reported >= SECONDS_BETWEEN_REPORTS or done == len(runs):
+            reported, taken = now, now - started
+            left = timedelta(seconds=round(taken / done * (len(runs) - done)))
+            level = logging.INFO if taken >= SECONDS_BETWEEN_REPORTS else logging.DEBUG
+            logger.log(level, "%s: %d of %d runs done, %s left", job, done, len(runs), left)
 
 
 def peak_megabytes() -> int:

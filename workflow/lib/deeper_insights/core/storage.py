@@ -1,5 +1,6 @@
 """Files that are whole or absent, and `.npz` archives that carry a format version."""
 
+import errno
 import os
 import shutil
 import stat
@@ -16,6 +17,7 @@ from deeper_insights.core.errors import InputError
 
 FORMAT_VERSION = 2
 SCRATCH = ".partial-"
+NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 OWNER_ONLY = 0o700  # until a file has its permissions, nobody else may read it
 
 PathLike = str | os.PathLike[str]
@@ -78,10 +80,9 @@ def _explaining(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {os.strerror(error.errno) if error.errno else error}. "
-            "Free some space or check the path, then run again."
-        ) from error
+        cause = os.strerror(error.errno) if error.errno else error
+        remedy = "Free some space" if error.errno in NO_ROOM else "Check the path"
+        raise InputError(f"Cannot write {path}: {cause}. {remedy}, then run again.") from error
 
 
 def _is_running(process: str) -> bool:

@@ -1,111 +1,184 @@
 """A method in stages, as the workflow runs it: each job makes one part for all runs, and reads
 the parts that it needs from the files of earlier jobs."""
 
+import hashlib
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from deeper_insights.core.code import resolve
+from deeper_insights.core.logs import logger, with_progress
 from deeper_insights.core.storage import PathLike, load_arrays, save_arrays
-from deeper_insights.data.splits import renumbered, seen_first
 from deeper_insights.expansion.result import Expansion
 from deeper_insights.graphs.graph import Graph
-from deeper_insights.graphs.labels import UNKNOWN, class_count, load_labels
 from deeper_insights.learning import calling
+from deeper_insights.learning.drawn import DrawnRun, drawn_runs
+from deeper_insights.learning.kept import Arrays, KeptRuns
 from deeper_insights.learning.learner import Learner, Run
 from deeper_insights.learning.predictions import Predictions
-from deeper_insights.settings.budgets import runs_in, split_batch
 from deeper_insights.settings.methods import ENGINES, Method, Step
+
+EXPANDED = ("claims", "opinions")  # an Expansion's fields, as the files name them
 
 
 class Stage(Learner):
-    """`files` are a job's inputs: `graph`, and perhaps `given`, `validation` and the lists
-    `embeddings`, `expansions` and `teachers`, whose files are named after what they hold.
-
-    Files number the classes as the data set does, and a method only those that have a label.
+    """`files` are a job's inputs: `graph`, and perhaps `given`, `validation`, `kept_since` and the
+    lists `embeddings`, `expansions` and `teachers`, whose files are named after what they hold.
+    `fingerprint` is that of the settings and the code of the part that the job makes.
     """
 
-    def __init__(self, files: Mapping[str, Any], seed: int, dataset: str, batch: str = "") -> None:
+    current: DrawnRun  # the run that is being computed
+
+    def __init__(
+        self,
+        files: Mapping[str, Any],
+        seed: int,
+        dataset: str,
+        budgets: Sequence[str] = (),
+        fingerprint: str = "",
+    ) -> None:
         super().__init__(Graph.load(files["graph"]), seed, dataset)
-        self.files, self.batch = files, batch
+        self.files, self.dataset = files, dataset
+        self.budgets, self.fingerprint = budgets, fingerprint
+        self.runs = drawn_runs(files, budgets, self.seed) if budgets else []
         self.stored = {
-            (kind, Path(path).stem): load_arrays(path)
+            kind: {Path(path).stem: load_arrays(path) for path in files.get(kind, [])}
             for kind in ("embeddings", "expansions", "teachers")
-            for path in files.get(kind, [])
         }
 
     def embedding(self, step: Step) -> np.ndarray:
-        stored = self.stored.get(("embeddings", step.name))
+        stored = self.stored["embeddings"].get(step.name)
         return stored["embedding"] if stored else super().embedding(step)
 
     def expansion(self, step: Step, run: Run) -> Expansion:
-        if stored := self.stored.get(("expansions", step.name)):
-            parts = (stored[part] for part in ("claims", "opinions") if part in stored)
-            return Expansion(*(part[self.row].take(self.seen, axis=1) for part in parts))
+        if stored := self.stored["expansions"].get(step.name):
+            return Expansion(*_expanded(stored, self.current))
         return super().expansion(step, run)
 
     def teaching(self, teacher: Method, run: Run) -> tuple[np.ndarray, np.ndarray]:
-        stored = self.stored["teachers", teacher.id]
-        return renumbered(stored["labels"][self.row], self.order), stored["confidence"][self.row]
+        return _taught(self.stored["teachers"][teacher.id], self.current)
 
     def embed(self, step: Step, path: PathLike) -> None:
-        self._start(step)
-        save_arrays(path, embedding=self.embedding(step), seconds=self._seconds(1))
+        self._load(step)
+        started = time.process_time()
+        embedding = self.embedding(step)
+        save_arrays(path, embedding=embedding, seconds=self._seconds(time.process_time() - started))
 
     def expand(self, step: Step, path: PathLike) -> None:
-        self._start(step)
-        arrays: dict[str, list[np.ndarray]] = {}
-        for run in self.runs():
-            for name, part in zip(("claims", "opinions"), self.expansion(step, run), strict=False):
-                if part is not None:
-                    arrays.setdefault(name, []).append(self._for_all_classes(part))
-        seconds = self._seconds(len(arrays["claims"]))
+        def compute(run: Run) -> Arrays:
+            parts = zip(EXPANDED, self.expansion(step, run), strict=True)
+            return {name: part for name, part in parts if part is not None}
+
+        results, seconds = self._results(step, self.runs, compute, Path(path))
+        arrays = {
+            name: [drawn.dataset_columns(results[drawn.row].pop(name)) for drawn in self.runs]
+            for name in EXPANDED
+            if name in results[0]
+        }
         save_arrays(path, "opinions" not in arrays, **arrays, seconds=seconds)
 
     def train(self, method: Method, runs: int, path: PathLike) -> None:
         """A method that this graph cannot have is stored with no runs."""
-        self._start(method)
-        rows, results = runs * len(split_batch(self.batch)), []
-        for run in self.runs(rows if self.can_run(method) else 0):
+
+        def compute(run: Run) -> Arrays:
             outcome = self.outcome(method, run)
-            predicted = self.order[outcome.probabilities.argmax(axis=1)]
-            trained_on = renumbered(outcome.trained_on, self.order.argsort())
-            confidence = outcome.probabilities.max(axis=1)
-            results.append((predicted, confidence, trained_on, outcome.chosen))
-        Predictions.of(results, self._seconds(rows)).save(path)
+            return {
+                "labels": outcome.probabilities.argmax(axis=1).astype(np.int16),
+                "confidence": outcome.probabilities.max(axis=1).astype(np.float32),
+                "trained_on": outcome.trained_on.astype(np.int16),
+                "chosen": outcome.chosen,
+            }
 
-    def runs(self, rows: int | None = None) -> Iterator[Run]:
-        """Keeps `row`, `order` and `seen` at the current run's place and classes."""
-        given = load_labels(self.files["given"])
-        path = self.files.get("validation")
-        validation = load_labels(path) if path else np.full_like(given, UNKNOWN)
-        classes = max(class_count(given), class_count(validation))
-        for row, names in enumerate(runs_in(self.batch, len(given[:rows]))):
-            self.row, self.order = row, seen_first(given[row], classes)
-            labels, held_out = (renumbered(each[row], self.order) for each in (given, validation))
-            self.seen = self.order[: class_count(labels)]
-            held_out[held_out >= len(self.seen)] = UNKNOWN  # no method could get these right
-            yield Run(labels, (*self.seed, *names), held_out if path else None)
+        wanted = self.runs[: runs * len(self.budgets)] if self.can_run(method) else []
+        results, seconds = self._results(method, wanted, compute, Path(path))
+        rows = [
+            (
+                drawn.dataset_labels(result["labels"]),
+                result["confidence"],
+                drawn.dataset_labels(result["trained_on"]),
+                str(result["chosen"]),
+            )
+            for drawn, result in zip(wanted, results, strict=True)
+        ]
+        Predictions.of(rows, seconds).save(path)
 
-    def _for_all_classes(self, columns: np.ndarray) -> np.ndarray:
-        whole = np.zeros((len(columns), len(self.order)), dtype=columns.dtype)
-        whole[:, self.seen] = columns
-        return whole
+    def _results(
+        self,
+        part: Step | Method,
+        runs: list[DrawnRun],
+        compute: Callable[..., Arrays],
+        output: Path,
+    ) -> tuple[list[Any], float]:
+        """Each run's result, kept or computed, and the mean of their CPU times."""
+        job = f"{part.kind.title()} {part.name} on {self.dataset}"
+        fingerprints = list(map(self._fingerprint_of, runs))
+        with closing(KeptRuns(output.with_suffix(".kept"))) as kept:
+            results: list[Any] = [kept.get(drawn.name, fingerprints[drawn.row]) for drawn in runs]
+            new = [drawn for drawn in runs if results[drawn.row] is None]
+            if found := len(runs) - len(new):
+                logger.info("%s: %d of %d runs are kept from before", job, found, len(runs))
+            if new:
+                self._load(part)
+            for drawn in with_progress(new, job):
+                self.current, started = drawn, time.process_time()
+                results[drawn.row] = compute(drawn.run) | {"seconds": time.process_time() - started}
+                kept.put(drawn.name, fingerprints[drawn.row], results[drawn.row])
+            if spare := len(kept) - len(runs):
+                message = "%s (%.1f MB) also keeps %d runs that are not asked for now"
+                logger.info(message, kept.path, kept.path.stat().st_size / 1e6, spare)
+        seconds = sum(float(result["seconds"]) for result in results) / max(len(runs), 1)
+        return results, self._seconds(seconds)
 
-    def _start(self, part: Step | Method) -> None:
+    def _fingerprint_of(self, drawn: DrawnRun) -> str:
+        """Of all that a run is computed from, and of nothing that the other runs could change."""
+        given, seed, validation = drawn.run
+        arrays = [given] if validation is None else [given, validation]
+        for stored in self.stored["expansions"].values():
+            arrays += _expanded(stored, drawn)
+        for stored in self.stored["teachers"].values():
+            arrays += _taught(stored, drawn)
+        return _digest(f"{self._fingerprint_of_all_runs}{seed}", arrays)
+
+    @cached_property
+    def _fingerprint_of_all_runs(self) -> str:
+        text = self.fingerprint
+        for path in filter(None, map(self.files.get, ("graph", "kept_since"))):
+            with Path(path).open("rb") as file:
+                text += hashlib.file_digest(file, "sha256").hexdigest()
+        return _digest(text, (each["embedding"] for each in self.stored["embeddings"].values()))
+
+    def _load(self, part: Step | Method) -> None:
         """Imports are done first, as they are no part of a method's time."""
-        with calling.naming(part, (*self.seed, self.batch)):
+        with calling.naming(part, self.seed):
             if isinstance(part, Step):
                 resolve(part.path)
             elif part.blend < 1 and calling.is_network(part):
                 resolve(ENGINES[part.engine])
             elif part.blend < 1:
                 resolve(part.model.path)
-        self.started = time.process_time()
 
-    def _seconds(self, runs: int) -> float:
-        earlier = sum(float(arrays.get("seconds", 0)) for arrays in self.stored.values())
-        return (time.process_time() - self.started) / runs + earlier
+    def _seconds(self, own: float) -> float:
+        """With those of the parts that it rests on."""
+        earlier = (arrays for kind in self.stored.values() for arrays in kind.values())
+        return own + sum(float(arrays.get("seconds", 0)) for arrays in earlier)
+
+
+def _expanded(stored: Arrays, drawn: DrawnRun) -> list[np.ndarray]:
+    return [drawn.method_columns(stored[name][drawn.row]) for name in EXPANDED if name in stored]
+
+
+def _taught(stored: Arrays, drawn: DrawnRun) -> tuple[np.ndarray, np.ndarray]:
+    return drawn.method_labels(stored["labels"][drawn.row]), stored["confidence"][drawn.row]
+
+
+def _digest(text: str, arrays: Iterable[np.ndarray]) -> str:
+    digest = hashlib.sha256(text.encode())
+    for array in arrays:
+        digest.update(f"{array.dtype}{array.shape}".encode())
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()

@@ -61,21 +61,26 @@ class Fingerprints:
         return digest(code("read_graph"), self.plan.reading_options[dataset], files)
 
     def splits(self, scope: str, dataset: str, batch: str) -> str:
-        own = self._files(self.plan.own_splits(dataset, batch))
+        own = self._files(self.plan.own_splits(scope, dataset, batch))
         reader = code("split", "deeper_insights.data.exchange" if own else "")
-        return digest(self.graph(dataset), reader, self.plan.draws(scope, dataset), own)
+        return digest(self.graph(dataset), reader, self.plan.draws(scope, dataset, batch), own)
+
+    def part(self, part: Step | Method) -> str:
+        """Of its settings and code. A job finds the runs that it has kept by this, too."""
+        scripts = sorted({SCRIPTS[each.kind] for each in with_needs(part)})
+        return digest(part, *(code(script, *import_paths(part)) for script in scripts))
 
     def embedding(self, dataset: str, step: Step) -> str:
-        return digest(self.graph(dataset), self.config["seed"], self._part(step))
+        return digest(self.graph(dataset), self.config["seed"], self.part(step))
 
     def stage(self, scope: str, dataset: str, batch: str, part: Step | Method) -> str:
-        return digest(self.splits(scope, dataset, batch), self._part(part))
+        return digest(self.splits(scope, dataset, batch), self.part(part))
 
     def _training(self, scope: str, dataset: str, batch: str, method: str) -> str:
         runs, definition = self.plan.runs(scope, dataset, method), self.plan.methods[method]
         if not definition.predictions:
             return digest(self.stage(scope, dataset, batch, definition), runs)
-        files = self._files(self.plan.prediction_files(dataset, batch, method))
+        files = self._files(self.plan.prediction_files(scope, dataset, batch, method))
         return digest(self.splits(scope, dataset, batch), code("read_predictions"), files, runs)
 
     def labelling(self, dataset: str) -> str:
@@ -106,10 +111,6 @@ class Fingerprints:
 
     def page(self, script: str, specs: Iterable[Spec]) -> str:
         return digest(code(script), *map(self.spec, specs))
-
-    def _part(self, part: Step | Method) -> str:
-        scripts = sorted({SCRIPTS[each.kind] for each in with_needs(part)})
-        return digest(part, *(code(script, *import_paths(part)) for script in scripts))
 
     def _measured(self, measured: Measured) -> str:
         methods = [self.plan.methods[name] for name in measured.uses]

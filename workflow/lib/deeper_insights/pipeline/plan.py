@@ -9,10 +9,9 @@ from typing import Any
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.pipeline.own_graphs import GRAPH_FILES, PREDICTION_FILES, reading_options
-from deeper_insights.settings.budgets import split_batch
 from deeper_insights.settings.config import SURVEY, SURVEY_REAL, Config
 from deeper_insights.settings.methods import Method, Step, with_needs
-from deeper_insights.studies.sources import Measured, Scores, Timed, all_scores
+from deeper_insights.studies.sources import ALL_BUDGETS, Measured, Scores, Timed, all_scores
 from deeper_insights.studies.specs import FigureSpec, Spec, TableSpec
 from deeper_insights.studies.survey.plan import runs_file
 
@@ -59,16 +58,32 @@ class Plan:
         self.scores = {each.selection: each for each in sources if isinstance(each, Scores)}
         self.measured = {each.wildcards: each for each in sources if isinstance(each, Measured)}
 
-    def draws(self, scope: str, dataset: str) -> dict[str, Any]:
+    @property
+    def batches(self) -> set[str]:
+        return {job.batch for scores in self.scores.values() for job in scores.trainings}
+
+    def budgets(self, scope: str, dataset: str, batch: str) -> list[str]:
+        """Sorted, so that their order in the config reruns no job. A budget is a batch too."""
+        if batch == ALL_BUDGETS:
+            return sorted(self.config.budgets(dataset, scope))
+        return sorted(self.scores[batch].budgets[dataset]) if batch in self.scores else [batch]
+
+    def draws(self, scope: str, dataset: str, batch: str) -> dict[str, Any]:
         return {
             "seed": self.config["seed"],
+            "budgets": self.budgets(scope, dataset, batch),
             "runs": self.config.runs(dataset, scope),
             "settings": self.config.split_settings(dataset, scope),
         }
 
-    def runs(self, scope: str, dataset: str, method: str) -> int:
+    def runs(self, scope: str, dataset: str, method: str | None = None) -> int:
         """A teacher has every run, as some pupil may."""
         return self.config.runs(dataset, scope, None if method in self.teachers else method)
+
+    def scoring(self, scores: Scores) -> dict[str, Any]:
+        """In plain types, so that the job need not import the studies."""
+        jobs = [(job.dataset, job.method, self.budgets(*job[:3])) for job in scores.trainings]
+        return {"budgets": list(scores.budgets.items()), "trainings": jobs}
 
     def measuring(self, measured: Measured) -> dict[str, Any]:
         splits = self.config.split_settings(measured.dataset, measured.scope)
@@ -81,14 +96,16 @@ class Plan:
             "splits": splits if measured.uses else None,
         }
 
-    def own_splits(self, dataset: str, batch: str) -> list[str]:
-        wanted = "own" in split_batch(batch)
+    def own_splits(self, scope: str, dataset: str, batch: str) -> list[str]:
+        wanted = "own" in self.budgets(scope, dataset, batch)
         return [self.config["own_splits"].replace("{dataset}", dataset)] if wanted else []
 
-    def prediction_files(self, dataset: str, batch: str, method: str) -> list[str]:
+    def prediction_files(self, scope: str, dataset: str, batch: str, method: str) -> list[str]:
         """Of a method that ran elsewhere: one for each budget of the batch."""
         pattern = (self.methods[method].predictions or "").replace("{dataset}", dataset)
-        return [pattern.replace("{budget}", budget) for budget in split_batch(batch)]
+        return [
+            pattern.replace("{budget}", budget) for budget in self.budgets(scope, dataset, batch)
+        ]
 
     def graph_files(self, dataset: str) -> dict[str, Any]:
         own = self.config["graphs"][dataset]

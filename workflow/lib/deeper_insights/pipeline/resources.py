@@ -1,13 +1,26 @@
 """What a job asks of a cluster."""
 
+import math
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
+from deeper_insights.settings.catalogue import PAPER
 from deeper_insights.settings.methods import ENGINES, Method, Step
+from deeper_insights.studies.sources import Measured
 
 SNAKEMAKE_MB = 400  # on a cluster, two Snakemake processes run around the script
 CUDA_MB = 3000  # a guess at CUDA's libraries
+# A run of the paper's network on a small graph, with a margin: compiled, and in any other way.
+FUSED_SECONDS, OTHER_SECONDS = 0.4, 2
+PAPERS_NETWORK = 200 * 2 * 16  # epochs × layers × hidden units
+DOUBLING_MB = 2  # each so many megabytes of graph add that time again
+BYTES_PER_NODE_AND_RUN = 150  # 30 for labels and predictions, and the rest for 12 classes' scores
+USUAL_STUDY_RUNS = 10
+
+Resource = Callable[..., int]
 
 
 def networks(parts: Iterable[Step | Method]) -> list[Method]:
@@ -19,15 +32,71 @@ def gpus(parts: Iterable[Step | Method]) -> int:
     return int(any(method.device == "cuda" for method in networks(parts)))
 
 
-def minutes(base: float, per_input_mb: float = 0) -> Callable[..., int]:
+def minutes(base: float, per_input_mb: float = 0) -> Resource:
     """A resource that grows with the size of the input files, and with each retry."""
 
     def amount(wildcards: Any, input: Any, attempt: int) -> int:
-        size = sum(path.stat().st_size for path in map(Path, input) if path.is_file()) / 2**20
-        return attempt * int(base + per_input_mb * size)
+        return attempt * int(base + per_input_mb * _megabytes(input))
 
     return amount
 
 
-def memory(base: float, per_input_mb: float = 0, device: str = "cpu") -> Callable[..., int]:
+def memory(base: float, per_input_mb: float = 0, device: str = "cpu") -> Resource:
     return minutes(base + SNAKEMAKE_MB + (CUDA_MB if device == "cuda" else 0), per_input_mb)
+
+
+def batch_minutes(
+    fixed: Resource, runs: Callable[[Any], int], parts: Callable[[Any], list[Step | Method]]
+) -> Resource:
+    """Adds the time of each of a job's runs."""
+
+    def amount(wildcards: Any, input: Any, attempt: int) -> int:
+        size = 1 + _megabytes([input.graph]) / DOUBLING_MB
+        seconds = runs(wildcards) * size * sum(map(_seconds, parts(wildcards)))
+        return fixed(wildcards, [input.graph, *input.embeddings], attempt) + attempt * math.ceil(
+            seconds / 60
+        )
+
+    return amount
+
+
+def batch_memory(fixed: Resource, runs: Callable[[Any], int]) -> Resource:
+    """Adds the room for the labels and the result of each of a job's runs."""
+
+    def amount(wildcards: Any, input: Any, attempt: int) -> int:
+        megabytes = runs(wildcards) * _nodes(Path(input.graph)) * BYTES_PER_NODE_AND_RUN / 2**20
+        return fixed(wildcards, [input.graph, *input.embeddings], attempt) + attempt * math.ceil(
+            megabytes
+        )
+
+    return amount
+
+
+def study_minutes(usual: Resource, measured: Callable[[Any], Measured]) -> Resource:
+    def amount(wildcards: Any, input: Any, attempt: int) -> int:
+        runs = measured(wildcards).arguments.get("runs", 0)
+        return math.ceil(usual(wildcards, input, attempt) * max(1, runs / USUAL_STUDY_RUNS))
+
+    return amount
+
+
+def _seconds(part: Step | Method) -> float:
+    """Of one run on a small graph."""
+    if isinstance(part, Step):
+        return FUSED_SECONDS
+    return sum(
+        (FUSED_SECONDS if each.engine == "fused" else OTHER_SECONDS)
+        * (each.epochs * each.layers * each.hidden / PAPERS_NETWORK)
+        for each in part.variants
+    )
+
+
+def _megabytes(files: Iterable[str]) -> float:
+    return sum(path.stat().st_size for path in map(Path, files) if path.is_file()) / 2**20
+
+
+def _nodes(graph: Path) -> int:
+    """From the length of one of its arrays, without reading any."""
+    with suppress(OSError, BadZipFile), ZipFile(graph) as archive:
+        return archive.getinfo("adjacency_indptr.npy").file_size // 4
+    return PAPER["pubmed"].nodes  # in a dry run, before the graph is made

@@ -1,4 +1,4 @@
-"""What produced a set of results, and how long it took."""
+"""What produced a set of results."""
 
 import hashlib
 import platform
@@ -8,10 +8,8 @@ import subprocess
 from importlib.metadata import requires, version
 from pathlib import Path
 
-import pandas as pd
 from llvmlite.binding import get_host_cpu_name
 
-from deeper_insights.core.logs import FOOTER
 from deeper_insights.core.project import ROOT
 from deeper_insights.reporting.own_steps import SourceFile
 
@@ -30,27 +28,6 @@ def provenance(files: list[str], own_steps: list[SourceFile]) -> dict[str, str]:
         with Path(path).open("rb") as file:
             facts[f"SHA-256 of {path}"] = hashlib.file_digest(file, "sha256").hexdigest()
     return facts
-
-
-def run_times(logs: Path) -> pd.DataFrame:
-    jobs = [
-        (_rule(path.relative_to(logs)), float(seconds), int(megabytes))
-        for path in sorted(logs.rglob("*.log"))
-        for seconds, megabytes in FOOTER.findall(path.read_text("utf-8", "replace"))
-    ]
-    rules = pd.DataFrame(jobs, columns=["Rule", "seconds", "megabytes"]).groupby("Rule")
-    columns = {
-        "Jobs": rules.size(),
-        "Seconds in all": rules["seconds"].sum(),
-        "Longest job (s)": rules["seconds"].max(),
-        "Peak memory (MB)": rules["megabytes"].max(),
-    }
-    return pd.DataFrame(columns).round(1).reset_index()
-
-
-def _rule(log: Path) -> str:
-    parts = log.with_suffix("").parts
-    return "/".join(parts[: 2 if parts[0].startswith("survey") else 1])
 
 
 def _commit(own_files: list[str]) -> str:

@@ -1,13 +1,13 @@
 """Label budgets: how many labels a run gets, and how they are drawn. See config/README.md."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from string import ascii_lowercase
 
 from deeper_insights.core.errors import InputError
 
 PATTERN = r"(?:[\d.]+pct(?:ceil)?|\d+perclass|\d+uniform|\d+to\d+|public|own)"
-BATCH_SIZE = 10  # budgets; the batch's name must still fit a file name
 
 
 def is_rate(budget: str) -> bool:
@@ -67,16 +67,6 @@ def check_count(
     return count
 
 
-def batches(budgets: list[str]) -> list[str]:
-    """Names under which one job runs several budgets, and so starts and sets up only once."""
-    return ["+".join(budgets[i : i + BATCH_SIZE]) for i in range(0, len(budgets), BATCH_SIZE)]
-
-
-def split_batch(batch: str) -> list[str]:
-    return batch.split("+")
-
-
-def runs_in(batch: str, rows: int) -> list[tuple[str, int]]:
+def runs_in(budgets: Sequence[str], rows: int) -> list[tuple[str, int]]:
     """The budget and run of each row of a batch's file: run by run, so the first rows stay."""
-    budgets = split_batch(batch)
     return [(budgets[row % len(budgets)], row // len(budgets)) for row in range(rows)]

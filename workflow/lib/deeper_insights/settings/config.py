@@ -17,8 +17,6 @@ from deeper_insights.settings.schema import SCHEMA, read_yaml, require, validate
 SURVEY, SURVEY_REAL = "survey/", "survey_real/"
 # What a method depends on beside its definition.
 PROTOCOL = ("seed", "splits", "expansion", "training", "engine", "device")
-# A change to one of these keys of `auto` means Auto as the expansion for a network.
-AUTO_AS_EXPANSION = {"model": "gcn", "expansion": "views", "blend": 1}
 
 
 class Config(dict[str, Any]):
@@ -31,8 +29,6 @@ class Config(dict[str, Any]):
         for name, shipped in read_yaml("config/methods.yaml").items():
             # A definition with a model of its own merely shares its id with ours.
             own = self["definitions"].pop(name, {})
-            if name == "auto" and own.keys() & AUTO_AS_EXPANSION.keys():
-                shipped = shipped | AUTO_AS_EXPANSION
             self["definitions"][name] = own if "model" in own else merged(shipped, own)
         defaults, given = (
             read_yaml("config/config.yaml")["definitions"],

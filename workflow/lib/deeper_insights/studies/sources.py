@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deeper_insights.core.project import shipped
-from deeper_insights.settings.budgets import batches, split_batch
 from deeper_insights.settings.config import Config
+
+# The batch of a scope's own budgets. A selection that needs others has a batch of its own name.
+ALL_BUDGETS = "all"
 
 
 class Training(NamedTuple):
-    """The wildcards of one job of the rule `train`."""
+    """The wildcards of one job of the rule `train`, which runs a batch of budgets."""
 
     scope: str
     dataset: str
@@ -32,10 +34,6 @@ class Scores:
     @property
     def path(self) -> str:
         return f"<results>/scores/{self.selection}.npz"
-
-    def as_dict(self) -> dict[str, Any]:
-        """In plain types, so that the job need not import this module."""
-        return {"budgets": self.budgets, "trainings": [tuple(job[1:]) for job in self.trainings]}
 
     @property
     def cells(self) -> set[tuple[str, str, str]]:
@@ -141,11 +139,8 @@ def select(
     for dataset, method in product(datasets, methods):
         usual, asked = config.budgets(dataset, scope), set(wanted[dataset])
         shared = method in config.section(scope)["methods"] and asked <= set(usual)
-        trainings += [
-            Training(scope, dataset, batch, method)
-            for batch in batches(usual if shared else wanted[dataset])
-            if asked & set(split_batch(batch))
-        ]
+        if asked:
+            trainings.append(Training(scope, dataset, ALL_BUDGETS if shared else selection, method))
     return Scores(selection, wanted, trainings)
 
 

@@ -1,0 +1,63 @@
+"""The runs that a job has finished, in a file that outlives the job.
+
+Snakemake deletes a job's output before it runs the job again, so this file is none of its outputs.
+"""
+
+import io
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from deeper_insights.core.errors import InputError
+
+Arrays = dict[str, Any]
+
+
+class KeptRuns:
+    """One result for each run's name, so a changed setting replaces results and adds none."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if not self._open():  # a damaged file is started anew
+            path.unlink(missing_ok=True)
+            self._open()
+        self._write("PRAGMA synchronous = OFF")  # a power cut then costs only a retraining
+        self._write("CREATE TABLE IF NOT EXISTS runs (name PRIMARY KEY, fingerprint, arrays)")
+
+    def __len__(self) -> int:
+        return self.database.execute("SELECT count(*) FROM runs").fetchone()[0]
+
+    def get(self, name: str, fingerprint: str) -> Arrays | None:
+        """Nothing if the run is new, was made from something else, or fails its checksum."""
+        query = "SELECT arrays FROM runs WHERE name = ? AND fingerprint = ?"
+        with suppress(Exception):  # SQLite, zipfile and NumPy each report damage their own way
+            for (archive,) in self.database.execute(query, (name, fingerprint)).fetchall():
+                return dict(np.load(io.BytesIO(archive), allow_pickle=False))
+        return None
+
+    def put(self, name: str, fingerprint: str, arrays: Arrays) -> None:
+        np.savez(archive := io.BytesIO(), allow_pickle=False, **arrays)
+        self._write("REPLACE INTO runs VALUES (?, ?, ?)", name, fingerprint, archive.getvalue())
+
+    def close(self) -> None:
+        self.database.close()
+
+    def _open(self) -> bool:
+        """Whether the file is sound."""
+        # Only one job uses a file, and some cluster file systems have no locks.
+        address = f"{self.path.absolute().as_uri()}?nolock=1"
+        self.database = sqlite3.connect(address, isolation_level=None, uri=True)
+        with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+            return self.database.execute("PRAGMA quick_check").fetchone() == ("ok",)
+        return False
+
+    def _write(self, statement: str, *values: str | bytes) -> None:
+        try:
+            self.database.execute(statement, values)
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"Cannot write {self.path}: {error}. Free some space or delete it, then run again."
+            ) from error
