@@ -139,7 +139,7 @@ def test_a_rename_within_a_folder_counts(tmp_path):
     [("prepare", "data/cora_node_order.csv"), ("measure", "settings/steps.py")],
 )
 def test_data_and_defaults_count_as_code(monkeypatch, script, file):
-    path, content = ROOT / "workflow" / "scripts" / f"{script}.py", code.content
+    path, read = ROOT / "workflow" / "scripts" / f"{script}.py", code._read
     before = fingerprint(path, "deeper_insights.data.planetoid")
-    monkeypatch.setattr(code, "content", lambda p: "edited" if p == LIBRARY / file else content(p))
+    monkeypatch.setattr(code, "_read", lambda p: ("new", []) if p == LIBRARY / file else read(p))
     assert fingerprint(path, "deeper_insights.data.planetoid") != before
