@@ -6,9 +6,10 @@ ARGS ?=
 BIN := .venv/bin
 # Plain `snakemake`, except that it also works in a folder with a space in its path.
 SNAKEMAKE := $(BIN)/deeper-insights run
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadscope
 INSTALLED := .venv/.installed
 
-.PHONY: all install report test test-cluster lint docs
+.PHONY: all install report test test-workflow test-browser test-slow test-cluster lint docs
 
 all: $(INSTALLED)
 	$(SNAKEMAKE) --cores $(CORES) $(ARGS)
@@ -25,8 +26,12 @@ report: $(INSTALLED)
 	$(SNAKEMAKE) report_page --forcerun report_page --cores $(CORES) $(ARGS)
 	$(SNAKEMAKE) report_page --report report.html $(ARGS)
 
+# The quick tests, for after every edit. The others have the targets below.
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2 --dist loadscope
+	$(PYTEST) -m "not (workflow or browser or slow)"
+
+test-workflow test-browser test-slow: test-%: $(INSTALLED)
+	$(PYTEST) -m $*
 
 test-cluster: $(INSTALLED)
 	tests/cluster/run $(ARGS)

@@ -1,4 +1,7 @@
-"""The two promises: what was written against a release works, and what it stored opens."""
+"""What any release stored opens whole, and what follows the latest one's manual works.
+
+A release's archives are checked against its input files, and against the text that it wrote.
+"""
 
 import shutil
 import subprocess
@@ -7,103 +10,133 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from deeper_insights.core.frames import load_frame
 from deeper_insights.core.storage import load_arrays
 from deeper_insights.data.truth import Truth
-from deeper_insights.evaluation.scoring import score_runs
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.labels import load_labels
 from deeper_insights.learning.predictions import Predictions
 from deeper_insights.learning.stages import Stage
+from deeper_insights.predicting.replacing import keep_edited
 from deeper_insights.settings.config import Config
 
-FIRST, SECOND = (Path(__file__).with_name("released") / name for name in ("1fca8d5", "0bded51"))
-STORED = FIRST / "stored"
-CELL = "texas/1perclass"
+RELEASED = Path(__file__).with_name("released")
+RELEASES = FIRST, _, LATEST = [RELEASED / name for name in ("1fca8d5", "0bded51", "6b36a80")]
+TRUTH = pd.read_csv(LATEST / "truth.csv").set_index("node")["label"].sort_index()  # of them all
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
-def copy(release, tmp_path):
-    return shutil.copytree(release, tmp_path / "user", ignore=shutil.ignore_patterns("stored"))
+def stored(release, pattern):
+    (path,) = release.glob(f"stored/{pattern}")
+    return path
 
 
-def run_over_old_results(release, tmp_path, *targets):
-    folder = copy(release, tmp_path)
-    shutil.copytree(release / "stored", folder, dirs_exist_ok=True)
-    flags = ["--cores=2", "--quiet=all", "--configfile=config.yaml"]
-    command = [sys.executable, "-m", "deeper_insights", "run", *targets, *flags]
-    subprocess.run(command, cwd=folder, check=True)
-    return folder
+@each_release
+def test_stored_graphs_open_whole(release):
+    path = stored(release, "data/graphs/*.truth.npz")
+    graph, truth = Graph.load(str(path).replace(".truth", "")), Truth.load(path)
+    known = pd.read_csv(FIRST / "labels.csv")["node"] if release == FIRST else TRUTH.index
+    labels = np.append(truth.classes, "")[truth.labels]
+    assert list(labels) == list(TRUTH.where(TRUTH.index.isin(known), ""))
+    assert list(truth.nodes) == list(map(str, range(24)) if release == FIRST else TRUTH.index)
+
+    ends = TRUTH.index.to_numpy()[np.transpose(graph.adjacency.nonzero())]
+    edges = pd.read_csv(release / "edges.csv").to_numpy()
+    assert sorted(ends.tolist()) == sorted([*edges.tolist(), *edges[:, ::-1].tolist()])
+    words = pd.read_csv(FIRST / "features.csv")["node"].value_counts()[TRUTH.index]
+    assert list((graph.features != 0).sum(axis=1)) == list(words * (release == FIRST))
 
 
-def test_the_second_program(tmp_path):
-    folder = copy(SECOND, tmp_path)
+@each_release
+def test_stored_runs_open_whole(release):
+    runs = pd.read_csv(stored(release, "results/runs.csv"))
+    scores = load_frame(str(stored(release, "results/scores/all/*.npz")))
+    pd.testing.assert_frame_equal(scores[list(runs)], runs, check_dtype=False, atol=1e-4)
+
+    truth = Truth.load(stored(release, "data/graphs/*.truth.npz")).labels
+    given, validation, test = (
+        load_labels(stored(release, f"results/splits/*/*/{part}.npz")) >= 0
+        for part in ("given", "validation", "test")
+    )
+    assert (given.astype(int) + validation + test == (truth >= 0)).all()
+    for row in runs.itertuples():
+        said = Predictions.load(stored(release, f"results/trained/*/*/{row.method}.npz"))
+        right = (said.labels[row.run] == truth)[test[row.run]]
+        assert 100 * right.mean() == pytest.approx(row.accuracy, abs=1e-4)
+        assert given[row.run].sum() == row.given_labels
+        if said.trained_on is not None:
+            assert (said.trained_on[row.run] >= 0).sum() == row.given_labels + row.added_labels
+
+
+@pytest.mark.parametrize(("release", "method"), [(FIRST, "union"), (LATEST, "cotraining")])
+def test_stored_expansions_open_whole(release, method):
+    given = stored(release, "results/splits/*/*/given.npz")
+    dataset, budget = given.parts[-3:-1]
+    files = {
+        "graph": stored(release, f"data/graphs/{dataset}.npz"),
+        "given": given,
+        "expansions": [stored(release, f"results/expanded/*/*/{method}.npz")],
+    }
+    stage = Stage(files, 3, dataset, [budget])
+    runs = pd.read_csv(stored(release, "results/runs.csv")).query("method == @method")
+    for stage.current, row in zip(stage.runs, runs.itertuples(), strict=True):
+        labels = stage.labels(Config().method(method), stage.current.run)
+        assert (labels >= 0).sum() == row.given_labels + row.added_labels
+
+
+@pytest.mark.parametrize(
+    ("archive", "table"),
+    [
+        ("facts/texas/classes", "classes"),
+        ("facts/texas/graph", "datasets"),
+        ("karate/similarity", "karate_similarity"),
+    ],
+)
+def test_stored_measurements_open_whole(archive, table):
+    opened = load_frame(str(stored(FIRST, f"results/{archive}.npz")))
+    shown = pd.read_csv(stored(FIRST, f"results/tables/{table}.csv"))
+    pd.testing.assert_frame_equal(opened, shown[list(opened)], check_dtype=False, rtol=1e-5)
+
+
+@each_release
+def test_no_stored_array_is_changed_or_left_out(release):
+    for path in release.rglob("*.npz"):
+        with np.load(path) as archive:
+            np.testing.assert_equal(
+                load_arrays(path), {key: archive[key] for key in archive if key != "format_version"}
+            )
+
+
+def test_a_stored_page_still_tells_which_outputs_were_edited(tmp_path):
+    folder = shutil.copytree(LATEST / "stored/results/predictions", tmp_path / "predictions")
+    (folder / "pages.csv").write_text("mine")
+    (note,) = keep_edited(list(folder.iterdir()), folder / "pages.html")
+    assert "pages.backup-1.csv" in note
+
+
+@pytest.mark.slow
+def test_the_latest_program(tmp_path):
+    folder = shutil.copytree(LATEST, tmp_path / "user")
     subprocess.run([sys.executable, "program.py"], cwd=folder, check=True)
-    for path in (SECOND / "stored").glob("*.csv"):
+    for path in LATEST.glob("stored/*.csv"):
         then, now = pd.read_csv(path), pd.read_csv(folder / path.name)
         assert [name for name in now if name in then] == list(then), path.name
-        if path.stem in ("predict", "command"):
+        if path.stem == "predict":
             assert now[["node", "label", "source"]].equals(then[["node", "label", "source"]])
 
 
-def test_the_second_config_over_its_old_results(tmp_path):
-    tables = [p.relative_to(SECOND / "stored") for p in SECOND.glob("stored/results/**/*.csv")]
-    folder = run_over_old_results(SECOND, tmp_path, *tables)
+@pytest.mark.workflow
+def test_the_latest_config_over_its_old_results(tmp_path):
+    folder = shutil.copytree(LATEST, tmp_path / "user")
+    shutil.copytree(LATEST / "stored", folder, dirs_exist_ok=True)
+    tables = ["results/runs.csv", "results/tables/toy.csv", "results/predictions/pages.csv"]
+    flags = ["--cores=2", "--quiet=all", "--configfile=config.yaml"]
+    command = [sys.executable, "-m", "deeper_insights", "run", *tables, *flags]
+    subprocess.run(command, cwd=folder, check=True)
     for path in tables:
-        then, now = pd.read_csv(SECOND / "stored" / path), pd.read_csv(folder / path)
+        then, now = pd.read_csv(LATEST / "stored" / path), pd.read_csv(folder / path)
         assert (list(now)[: then.shape[1]], len(now)) == (list(then), len(then)), path
-        if path.name in ("runs.csv", "2perclass.csv"):  # Auto itself has changed since
-            same = then["method"] != "viewed" if "method" in then else slice(None)
-            pd.testing.assert_frame_equal(now[list(then)][same], then[same])
-
-
-def test_the_first_program(tmp_path):
-    folder = copy(FIRST, tmp_path)
-    subprocess.run([sys.executable, "program.py"], cwd=folder, check=True)
-    for name in ("predict.csv", "expand_labels.csv", "command.csv"):
-        then, now = pd.read_csv(STORED / name), pd.read_csv(folder / name)
-        assert list(now)[: then.shape[1]] == list(then)
-        assert now[["node", "label", "source"]].equals(then[["node", "label", "source"]])
-    assert (folder / "command.summary.txt").exists() and (folder / "command.png").exists()
-
-
-def test_the_first_config_over_its_old_results(tmp_path):
-    folder = run_over_old_results(FIRST, tmp_path, "all", "predict")
-    for path in (STORED / "made.txt").read_text().split():
-        if not path.endswith(".npz"):
-            assert (folder / path).stat().st_mtime > (
-                folder / ".snakemake/first_started"
-            ).stat().st_mtime
-        if path.endswith(".csv"):
-            then, now = pd.read_csv(STORED / path), pd.read_csv(folder / path)
-            assert (list(now)[: then.shape[1]], len(now)) == (list(then), len(then)), path
-    then, now = (pd.read_csv(base / "results/runs.csv") for base in (STORED, folder))
-    pd.testing.assert_frame_equal(now, then)
-
-
-def test_stored_files_open_whole():
-    for path in FIRST.parent.rglob("*.npz"):
-        assert {*load_arrays(path), "format_version"} == set(np.load(path))
-    graph, truth = (
-        Graph.load(STORED / "data/graphs/texas.npz"),
-        Truth.load(STORED / "data/graphs/texas.truth.npz"),
-    )
-    assert (graph.nodes, graph.edges) == (24, 36)
-    assert list(truth.classes) == ["astronomy", "baking", "cycling"]
-
-    results = STORED / "results"
-    given, test = (load_labels(results / f"splits/{CELL}/{part}.npz") for part in ("given", "test"))
-    said = Predictions.load(results / f"trained/{CELL}/union.npz")
-    scores = load_frame(str(results / "scores/all/texas.npz")).query("method == 'union'")
-    again = score_runs(said, ["1perclass"], given, test, truth.labels)
-    assert [run["accuracy"] for run in again] == list(scores["accuracy"])
-
-    files = {
-        "graph": STORED / "data/graphs/texas.npz",
-        "given": results / f"splits/{CELL}/given.npz",
-        "expansions": [results / f"expanded/{CELL}/union.npz"],
-    }
-    stage = Stage(files, 3, "texas", ["1perclass"])
-    stage.current = stage.runs[0]
-    labels = stage.labels(Config().method("union"), stage.current.run)
-    assert (labels >= 0).sum() == 3 + scores["added_labels"].iloc[0]
+        if path == "results/runs.csv":
+            pd.testing.assert_frame_equal(now[list(then)], then)

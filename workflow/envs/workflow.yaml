@@ -15,7 +15,7 @@ dependencies:
   - pandas >=3.0
   - platformdirs >=4
   - pyarrow >=20
-  - pytorch >=2.13,<2.14
+  - pytorch >=2.13
   - pyyaml >=6
   - requests >=2.32
   - scikit-learn >=1.6
