@@ -81,8 +81,9 @@ def test_stored_expansions_open_whole(release, method):
     }
     stage = Stage(files, 3, dataset, [budget])
     runs = pd.read_csv(stored(release, "results/runs.csv")).query("method == @method")
-    for stage.current, row in zip(stage.runs, runs.itertuples(), strict=True):
-        labels = stage.labels(Config().method(method), stage.current.run)
+    for drawn, row in zip(stage.runs, runs.itertuples(), strict=True):
+        stage.current = drawn
+        labels = stage.labels(Config().method(method), drawn.run)
         assert (labels >= 0).sum() == row.given_labels + row.added_labels
 
 
