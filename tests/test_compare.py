@@ -12,7 +12,8 @@ import pytest
 from scipy import stats
 
 from deeper_insights.core.project import ROOT
-from deeper_insights.studies.compare import figures, tables
+from deeper_insights.settings.config import Config
+from deeper_insights.studies.compare import figures, plan, tables
 from project import CLASSES, NAME, RUNS, TITLE, Project
 
 DEFINITIONS = {
@@ -48,6 +49,7 @@ def compared(tmp_path_factory):
     return project
 
 
+@pytest.mark.workflow
 def test_own_steps_splits_and_predictions(compared):
     runs = pd.read_csv(compared.folder / RUNS).groupby("method")["accuracy"]
     assert list(runs.get_group("theirs")) == [75, 100, 100] * 2
@@ -58,23 +60,27 @@ def test_own_steps_splits_and_predictions(compared):
     assert chosen["runs"].sum() == 6 and chosen["chosen"].str.endswith("decay=0.0005").all()
 
 
+@pytest.mark.workflow
 def test_it_builds_nothing_else(compared):
     made = {path.stem for path in compared.folder.glob("results/[tf][ai][bg]*/*")}
-    assert made == {"compare", "compare_tests", "chosen_settings"}
+    assert made == {"compare", "compare_tests", "compare_settings", "chosen_settings"}
     table = compared.read("results/tables/compare.md")
     assert "searched ‡" in table and "sage ‡" not in table and "†" not in table
 
 
+@pytest.mark.workflow
 def test_the_record_has_the_own_code(compared):
     record = html.unescape(compared.read("results/compare.html"))
     for name in ("my_model.py", "my_steps.py"):
         assert compared.read(name) in record
         assert hashlib.sha256((compared.folder / name).read_bytes()).hexdigest() in record
+    assert "The settings in which the methods differ" in record
     assert "SHA-256 of own.csv" in record and TITLE not in compared.read("results/compare.html")
     if (ROOT / ".git").exists():
         assert "not in it: my_model.py, my_steps.py" in record
 
 
+@pytest.mark.workflow
 def test_another_seed_refuses_the_old_predictions(compared, tmp_path):
     changes = CHANGES | {"methods": ["theirs"], "compare": {}, "seed": 1}
     output = compared.copy(tmp_path / "copy").run("compare", fails=True, **changes)
@@ -82,8 +88,12 @@ def test_another_seed_refuses_the_old_predictions(compared, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="no LaTeX")
+@pytest.mark.workflow
 def test_the_latex_compiles(compared):
-    inputs = "".join(rf"\input{{results/tables/{name}}}" for name in ("compare", "compare_tests"))
+    inputs = "".join(
+        rf"\input{{results/tables/{name}}}"
+        for name in ("compare", "compare_tests", "compare_settings")
+    )
     preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
     (compared.folder / "all.tex").write_text(preamble + inputs + r"\end{document}")
     subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], cwd=compared.folder, check=True)
@@ -125,3 +135,29 @@ def test_the_figure_has_its_size_and_stays_within_percent():
         (True, True)
     ] * 2
     assert [text.get_text() for text in figure.legends[0].texts] == ["A", "B", "C"]
+
+
+def differences(*methods):
+    definitions = {"sage": {"model": "my_model:Sage", "options": {"width": 32}}}
+    config = Config({"methods": list(methods), "definitions": definitions})
+    (spec,) = (spec for spec in plan.specs(config) if spec.name == "compare_settings")
+    table = tables.differences(config.titles, **spec.settings)
+    return {setting: values for setting, *values in table.grid.to_numpy()}, table.note
+
+
+def test_the_settings_that_differ_are_listed(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "data/example")
+    assert differences("sage", "gcn_last") == (
+        {
+            "model": ["my_model:Sage", "gcn"],
+            "options.width": ["32", "–"],
+            "layers": ["–", "2"],
+            "hidden": ["–", "16"],
+            "dropout": ["–", "0.5"],
+        },
+        "",
+    )
+    rows, note = differences("gcn_last", "gcn_tuned")
+    assert rows["dropout"] == ["0.5", "0.5, 0.8"] and rows["checkpoint"] == ["last", "val_accuracy"]
+    assert "different checkpoint rules" in note
+    assert differences("gcn_val", "gcn_2layer") == ({}, "There are none.")

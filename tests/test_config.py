@@ -47,9 +47,9 @@ def test_a_wrong_setting(changes, message):
 
 def test_text_from_the_command_line_gets_its_type():
     config = Config({"runs": "4", "training": {"dropout": "0.25"}, "splits": {"balanced": "False"}})
-    assert (config.runs("cora"), config.method("union").dropout) == (4, 0.25)
+    assert (config.runs("cora"), config.method("union").network.dropout) == (4, 0.25)
     assert config["splits"]["balanced"] is False
-    assert type(Config({"training": {"epochs": 1e3}}).method("union").epochs) is int
+    assert type(Config({"training": {"epochs": 1e3}}).method("union").network.epochs) is int
 
 
 @pytest.mark.parametrize(

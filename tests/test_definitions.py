@@ -1,5 +1,6 @@
 """A setting reaches its step or is refused by name, and an error in a step says where it is."""
 
+import inspect
 import re
 import subprocess
 import sys
@@ -9,10 +10,15 @@ import numpy as np
 import pytest
 
 from deeper_insights import InputError
+from deeper_insights.core.code import resolve
 from deeper_insights.graphs.graph import Graph
+from deeper_insights.graphs.target import Target
 from deeper_insights.learning.learner import Learner, Run
 from deeper_insights.settings.config import Config
-from deeper_insights.settings.steps import MODELS
+from deeper_insights.settings.definitions import DEFAULTS
+from deeper_insights.settings.steps import MODELS, TABLES
+from deeper_insights.tasks.classes import class_target
+from deeper_insights.tasks.number import Number
 from graphs import communities, first_of_each
 
 GRAPH, TRUTH = communities(size=20)
@@ -41,6 +47,16 @@ class Open(Net):
     def __init__(self, in_channels, out_channels, **others):
         super().__init__(in_channels, out_channels)
 
+class Weighted(Net):
+    def forward(self, x, edge_index, batch=None, edge_weight=None):
+        calls.append((batch, edge_weight))
+        return self.linear(x)
+
+class Third(Net):
+    def forward(self, x, edge_index, w):
+        calls.append((None, w))
+        return self.linear(x)
+
 class Broken(Net):
     def __init__(self, in_channels, out_channels):
         len(in_channels)  # fails in __init__
@@ -53,6 +69,13 @@ made = functools.partial(iterate)
 
 def grow(graph, labels, hops):
     return labels.missing  # fails in a function
+
+def mean(graph, labels: "Target", shift=0):
+    calls.append(labels.rows)
+    return np.full((graph.nodes, 1), labels.outputs.mean() + shift)
+
+def by_name(graph, target):
+    return np.eye(3)[target]
 
 def guess(graph, labels, node_class):
     calls.append(np.flatnonzero(labels >= 0))
@@ -74,8 +97,8 @@ def defined(**definition):
     return Config({"definitions": {"m": definition}}).method("m")
 
 
-def outcome(method, given=GIVEN, validation=None):
-    learner = Learner(Graph(GRAPH.adjacency, GRAPH.features), 7, "toy")
+def outcome(method, given=GIVEN, validation=None, weight=1):
+    learner = Learner(Graph(weight * GRAPH.adjacency, GRAPH.features), 7, "toy")
     return learner.outcome(method, Run(given, (7, "toy", "6perclass", 2), validation))
 
 
@@ -154,12 +177,15 @@ def test_the_check_imports_neither_the_step_nor_torch(calls, tmp_path):
     program = (
         "import sys; from deeper_insights.settings.config import Config;"
         "Config({'definitions': {'m': {'model': 'own:Net', 'hidden': [1, 2]}}});"
-        "assert not {'own', 'torch'} & set(sys.modules)"
+        "config = Config(); [config.method(name) for name in config['definitions']];"
+        "assert not {'own', 'torch', 'numba'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
 
 
-@pytest.mark.parametrize("model", [name for name, entry in MODELS.items() if entry.network])
+@pytest.mark.parametrize(
+    "model", [name for name, entry in MODELS.items() if entry.declared.is_class]
+)
 @pytest.mark.parametrize("layers", [1, 2])
 def test_hidden_is_refused_just_where_it_changes_nothing(model, layers):
     config = Config({"engine": "torch", "definitions": {"m": {"model": model, "layers": layers}}})
@@ -169,7 +195,7 @@ def test_hidden_is_refused_just_where_it_changes_nothing(model, layers):
         with pytest.raises(InputError, match="hidden would have no effect"):
             defined(model=model, layers=layers, hidden=2)
     else:
-        assert defined(model=model, layers=layers, hidden=2).hidden == 2
+        assert defined(model=model, layers=layers, hidden=2).network.hidden == 2
 
 
 @pytest.mark.parametrize(
@@ -205,9 +231,132 @@ def test_given_labels_choose_while_they_are_hidden(calls):
     result = outcome(method)
     assert not method.validated
     assert result.chosen == "options={'node_class': 0}"
-    assert np.array_equal(result.probabilities.argmax(axis=1), TRUTH)
+    assert np.array_equal(result.outputs.argmax(axis=1), TRUTH)
     *folds, last = calls
     hidden = [np.setdiff1d(last, seen) for seen in folds[::3]]
     assert np.array_equal(np.sort(np.concatenate(hidden)), np.flatnonzero(GIVEN >= 0))
     assert outcome(method, first_of_each(TRUTH, 1)).chosen == "options={'node_class': 1}"
     assert defined(hidden=[8, 16], checkpoint="val_accuracy", choose_on="given").validated
+
+
+@pytest.mark.parametrize(("kind", "name"), [(k, name) for k in TABLES for name in TABLES[k]])
+def test_the_source_declares_what_the_import_does(kind, name):
+    entry = TABLES[kind][name]
+    step, declared = resolve(f"deeper_insights.{entry.path}"), entry.declared
+    if isinstance(step, type):
+        ours = [base for base in step.mro() if base.__module__.startswith("deeper_insights")]
+        found = {key: getattr(step, key) for b in ours for key in inspect.get_annotations(b)}
+    else:
+        parameters = inspect.signature(step).parameters
+        assert [each.name for each in declared.parameters] == list(parameters)
+        found = {
+            k: p.default for k, p in parameters.items() if hasattr(p.annotation, "__metadata__")
+        }
+    assert declared.is_class == isinstance(step, type)
+    assert declared.defaults == found
+
+
+@pytest.mark.parametrize(
+    ("definition", "message"),
+    [
+        ({"model": "appnp", "options": {"teleport": 0}}, "teleport: cannot be 0. Allowed: above 0"),
+        ({"model": "jk", "options": {"combine": "sum"}}, "Allowed: concat, mean, max"),
+        ({"model": "trees", "options": {"rng": 1}}, "unknown key 'rng'. Allowed: trees, tried"),
+        ({"expansion": "multistage", "expansion_options": {"stages": 1.5}}, "a whole number"),
+    ],
+)
+def test_an_option_is_checked_by_its_type(definition, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        defined(**definition)
+
+
+def test_the_shipped_training_section_has_the_defaults():
+    assert Config()["training"].items() <= DEFAULTS.items()
+
+
+def test_a_search_varies_the_steps_before_the_training():
+    method = defined(unit_length=[True, False], hidden=[4, 8], model=["gcn", "fcn"])
+    assert list(method.candidates)[:2] == [
+        "model=gcn, hidden=4, unit_length=True",
+        "model=gcn, hidden=4, unit_length=False",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "rule"),
+    [
+        ({"methods": ["m", "lp", "auto", "graphsage", "gcn_val"]}, "last"),
+        (
+            {"methods": ["gcn_last", "gcn_val", "m"], "compare": {"reference": "gcn_val"}},
+            "val_accuracy",
+        ),
+        ({"methods": ["m", "gcn_last"], "compare": {"reference": "m"}}, "last"),
+        ({"methods": ["union", "m"], "expansion": {"teacher": "m"}}, "train_accuracy"),
+        ({"methods": ["gcn_val"]}, "train_accuracy"),
+        (
+            {"methods": ["m", "gcn_last"], "training": {"checkpoint": "val_accuracy"}},
+            "val_accuracy",
+        ),
+    ],
+)
+def test_a_users_network_gets_its_rivals_checkpoint_rule(calls, changes, rule):
+    config = Config(changes | {"definitions": {"m": {"model": "own:Net"}}})
+    assert config.method("m").network.checkpoint == rule
+    assert config.for_prediction().method("m").network.checkpoint == "last"
+    assert config.method("m", checkpoint="last").network.checkpoint == "last"
+
+
+@pytest.mark.parametrize(
+    ("model", "weight", "wanted"),
+    [("Weighted", 2, 2), ("Third", 2, 2), ("Third", 1, 1), ("Weighted", 1, None)],
+)
+def test_a_network_that_takes_weights_gets_them(calls, model, weight, wanted):
+    outcome(defined(model=f"own:{model}", epochs=1), weight=weight)
+    batch, weights = calls[-1]
+    assert batch is None
+    assert weights is None if wanted is None else weights.tolist() == [wanted] * GRAPH.adjacency.nnz
+
+
+@pytest.mark.parametrize("model", ["own:Net", "torch_geometric.nn:SAGEConv"])
+@pytest.mark.parametrize("batches", [{}, {"batch_size": 8}])
+def test_a_network_that_takes_no_weights_does_without(calls, model, batches):
+    method = defined(model=model, epochs=2, **batches)
+    assert np.array_equal(outcome(method, weight=2).outputs, outcome(method).outputs)
+
+
+def numbers():
+    values = np.arange(12.0)
+    return Target(Number.of(values), GRAPH.nodes, np.arange(0, 60, 5), values)
+
+
+@pytest.mark.parametrize("name", ["lp", "union", "correct_smooth"])
+def test_a_target_of_classes_gives_what_its_numbers_do(name):
+    method = Config({"engine": "torch", "training": {"epochs": 3}}).method(name)
+    by_target, by_numbers = outcome(method, class_target(GIVEN)), outcome(method)
+    assert np.array_equal(by_target.outputs, by_numbers.outputs)
+    assert np.array_equal(by_target.trained_on, by_numbers.trained_on)
+
+
+def test_only_a_step_that_takes_a_target_gets_one(calls):
+    search = defined(model="own:mean", options=[{"shift": 3}, {"shift": 0}], choose_on="given")
+    fit = outcome(search, numbers())
+    assert fit.chosen == "options={'shift': 0}" and fit.outputs.shape == (60, 1)
+    assert [len(rows) for rows in calls] == [8] * 6 + [12]
+    assert outcome(defined(model="own:by_name")).outputs.shape == (60, 3)
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [{"model": "lp"}, {"model": "own:by_name"}, {"model": "own:mean", "expansion": "union"}],
+)
+def test_a_method_for_classes_refuses_another_target(calls, definition):
+    with pytest.raises(InputError, match=r"m predicts only classes.* number. Allowed: auto, or"):
+        outcome(defined(**definition), numbers())
+
+
+@pytest.mark.parametrize("section", ["audit", "survey", "survey_real"])
+def test_a_graph_goes_by_its_slug_in_every_section(section):
+    config = Config(
+        {"graphs": {"My graph": {"edges": "e.csv"}}, section: {"datasets": ["My graph"]}}
+    )
+    assert config[section]["datasets"] == ["My-graph"]

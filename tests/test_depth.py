@@ -25,7 +25,7 @@ STEP = torch.tensor(convolution(GRAPH.adjacency).toarray(), dtype=torch.float32)
 
 def untrained(name, **changes):
     torch.manual_seed(0)
-    engine = TorchEngine(GRAPH, CONFIG.method(name, layers=6, **changes))
+    engine = TorchEngine(GRAPH, CONFIG.method(name, layers=6, **changes).network)
     model = engine.new_model(3).eval()
     return model, engine.whole_graph
 
@@ -79,7 +79,7 @@ def test_drop_edge_normalises_what_is_left():
 def test_only_the_first_layer_decays_and_every_layer_learns(layers):
     def after_one_step(decay, epochs=1):
         method = CONFIG.method("gcn_deep", layers=layers, weight_decay=decay, epochs=epochs)
-        model = TorchEngine(GRAPH, method).trained(TRUTH, np.random.default_rng(0))
+        model = TorchEngine(GRAPH, method.network).trained(TRUTH, np.random.default_rng(0))
         return list(model.parameters())
 
     same = list(map(torch.equal, after_one_step(0), after_one_step(10)))
@@ -90,7 +90,10 @@ def test_only_the_first_layer_decays_and_every_layer_learns(layers):
 @pytest.mark.parametrize("name", ["gcn_deep", "gcn_residual", "gin_deep", "self_weight_deep"])
 def test_pruning_changes_no_logit(name):
     graph, truth = communities(inside=0.04, between=0.002)
-    engine, labels = TorchEngine(graph, CONFIG.method(name, layers=3)), first_of_each(truth, 1)
+    engine, labels = (
+        TorchEngine(graph, CONFIG.method(name, layers=3).network),
+        first_of_each(truth, 1),
+    )
     model, batch = engine.new_model(3), engine.batch(labels)
     assert batch.inputs[0].shape[0] < graph.nodes
     pruned = engine.logits(model, batch.inputs)[batch.targets]

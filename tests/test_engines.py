@@ -31,11 +31,15 @@ LAYERS = {
 }
 
 
-def network(model="gcn", options=None, engine="auto", device="cpu", **training):
+def defined(model="gcn", options=None, engine="auto", device="cpu", **training):
     definition = {"model": model, "options": options or {}, **training}
     return Config({"engine": engine, "device": device, "definitions": {"m": definition}}).method(
         "m"
     )
+
+
+def network(*arguments, **settings):
+    return defined(*arguments, **settings).network
 
 
 def trainer(graph, method):
@@ -161,7 +165,7 @@ def test_further_dropout_passes_change_only_what_dropout_does(engine, key):
     graph, truth = communities()
     labels = first_of_each(truth, 6)
     for rate in (0, 0.5):
-        methods = (network(engine=engine, dropout=rate, **{key: on}) for on in (False, True))
+        methods = (defined(engine=engine, dropout=rate, **{key: on}) for on in (False, True))
         assert np.array_equal(*(trainer(graph, m)(labels, (0,)) for m in methods)) == (rate == 0)
 
 
@@ -208,9 +212,9 @@ def test_engines_learn_alike_with_dropout():
     graph, truth = communities()
     labels, losses = first_of_each(truth, 10), {}
     for engine in ("fused", "torch"):
-        train = trainer(graph, network(checkpoint="last", epochs=40, engine=engine))
+        train = trainer(graph, defined(checkpoint="last", epochs=40, engine=engine))
         losses[engine] = np.mean([loss(train(labels, (run,)), labels) for run in range(20)])
-    without = trainer(graph, network(checkpoint="last", epochs=40, dropout=0))
+    without = trainer(graph, defined(checkpoint="last", epochs=40, dropout=0))
     assert losses["fused"] == pytest.approx(losses["torch"], rel=0.1)
     assert loss(without(labels, (0,)), labels) < 0.75 * losses["fused"]
 
@@ -218,7 +222,7 @@ def test_engines_learn_alike_with_dropout():
 @pytest.mark.parametrize("engine", ["fused", "torch"])
 def test_a_seed_fixes_the_result(engine):
     graph, truth = communities()
-    train, labels = trainer(graph, network(engine=engine)), first_of_each(truth, 2)
+    train, labels = trainer(graph, defined(engine=engine)), first_of_each(truth, 2)
     first, other, again = (train(labels, (seed,)) for seed in (0, 1, 0))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
@@ -227,4 +231,4 @@ def test_a_seed_fixes_the_result(engine):
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
 def test_a_missing_gpu_is_named():
     with pytest.raises(InputError, match="device: cuda"):
-        Learner(communities()[0]).engine(network(device="cuda"))
+        Learner(communities()[0]).engine(defined(device="cuda"))

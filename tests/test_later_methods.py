@@ -44,7 +44,7 @@ UNWEIGHTED = Graph.of(WEIGHTED.adjacency > 0, WEIGHTED.features)
 
 def untrained(name, graph=WEIGHTED, **changes):
     torch.manual_seed(0)
-    engine = TorchEngine(graph, CONFIG.method(name, **changes))
+    engine = TorchEngine(graph, CONFIG.method(name, **changes).network)
     model = engine.new_model(3).eval()
     for parameter in model.parameters():  # a bias of zero would hide its absence
         parameter.data += 0.1 * torch.randn_like(parameter)

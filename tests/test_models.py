@@ -21,7 +21,7 @@ STEP = torch.tensor(convolution(GRAPH.adjacency).toarray(), dtype=torch.float32)
 
 def untrained(name):
     torch.manual_seed(0)
-    engine = TorchEngine(GRAPH, CONFIG.method(name))
+    engine = TorchEngine(GRAPH, CONFIG.method(name).network)
     model = engine.new_model(3).eval()
     return model, model(*engine.whole_graph), engine
 
@@ -81,7 +81,7 @@ def test_laplacian_penalty():
 @pytest.mark.parametrize("name", ["sgc", "appnp", "jk_max", "gin", "self_weight", "gcn_1layer"])
 def test_pruning_changes_no_logit(name):
     graph, truth = communities(inside=0.04, between=0.002)
-    engine, labels = TorchEngine(graph, CONFIG.method(name)), first_of_each(truth, 1)
+    engine, labels = TorchEngine(graph, CONFIG.method(name).network), first_of_each(truth, 1)
     model, batch = engine.new_model(3), engine.batch(labels)
     assert batch.inputs[0].shape[0] < graph.nodes
     pruned = engine.logits(model, batch.inputs)[batch.targets]

@@ -59,8 +59,8 @@ def test_every_step(step):
     method, given = defined(**step), GIVEN.copy()
     skip_without_gensim(method)
     first = outcome(method, given)
-    assert first.probabilities.shape == (120, 3)
-    np.testing.assert_allclose(first.probabilities.sum(axis=1), 1, rtol=1e-4)
+    assert first.outputs.shape == (120, 3)
+    np.testing.assert_allclose(first.outputs.sum(axis=1), 1, rtol=1e-4)
     assert np.array_equal(given, GIVEN)
     assert np.array_equal(first.trained_on[GIVEN != UNKNOWN], GIVEN[GIVEN != UNKNOWN])
     assert ((first.trained_on != GIVEN).sum() > 0) == ("expansion" in step)
@@ -68,7 +68,7 @@ def test_every_step(step):
     # A step is handed no other labels than these two sets, so these are all that could leak.
     for validation in (VALIDATION, np.where(GIVEN == UNKNOWN, (TRUTH + 1) % 3, UNKNOWN)):
         again = outcome(method, validation=validation)
-        assert np.array_equal(again.probabilities, first.probabilities)
+        assert np.array_equal(again.outputs, first.outputs)
         assert np.array_equal(again.trained_on, first.trained_on)
 
 
@@ -77,9 +77,12 @@ def test_every_method_learns(name):
     method = Config().method(name)
     if method.validated:  # a whole search takes long, and has a test of its own
         method = method.variants[0]
-    method = replace(method, epochs=min(method.epochs, 100))
+    if method.network:
+        method = replace(
+            method, network=replace(method.network, epochs=min(method.network.epochs, 100))
+        )
     skip_without_gensim(method)
-    predicted = outcome(method).probabilities.argmax(axis=1)
+    predicted = outcome(method).outputs.argmax(axis=1)
     assert np.mean((predicted == TRUTH)[GIVEN < 0]) > 0.6
 
 
@@ -88,16 +91,14 @@ def test_a_validated_method_does_see_the_validation_labels():
         defined(checkpoint="val_accuracy"),
         np.where(VALIDATION < 0, -1, (TRUTH + 1) % 3),
     )
-    assert not np.allclose(
-        outcome(method).probabilities, outcome(method, validation=wrong).probabilities
-    )
+    assert not np.allclose(outcome(method).outputs, outcome(method, validation=wrong).outputs)
 
 
 def test_a_search_follows_the_validation_labels():
     method = defined(weight_decay=[100, 5e-4], model="cheby", options={"terms": [1, 2]})
     assert len(method.candidates) == 4
     right = {
-        text: np.sum(outcome(each).probabilities.argmax(axis=1) == VALIDATION)
+        text: np.sum(outcome(each).outputs.argmax(axis=1) == VALIDATION)
         for text, each in method.candidates.items()
     }
     assert (
@@ -105,16 +106,16 @@ def test_a_search_follows_the_validation_labels():
         == max(right, key=right.get)
         == "weight_decay=0.0005, options.terms=2"
     )
-    worst = outcome(method.candidates["weight_decay=100, options.terms=1"]).probabilities.argmax(
-        axis=1
-    )
+    worst = outcome(method.candidates["weight_decay=100, options.terms=1"]).outputs.argmax(axis=1)
     assert outcome(method, validation=worst).chosen == "weight_decay=100, options.terms=1"
     with pytest.raises(InputError, match="needs validation labels"):
         outcome(method, validation=None)
 
 
 def test_a_list_among_a_plug_ins_options_is_one_value():
-    assert defined(model="my_steps:spread", options={"hops": [1, 2]}).options == {"hops": [1, 2]}
+    assert defined(model="my_steps:spread", options={"hops": [1, 2]}).model.options == {
+        "hops": [1, 2]
+    }
     assert len(defined(model="my_steps:spread", options=[{"hops": 1}, {"hops": 2}]).candidates) == 2
 
 

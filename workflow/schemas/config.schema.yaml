@@ -169,44 +169,10 @@ properties:
       parquet_nodes: *sizes
       shape_nodes: *sizes
       compared_up_to: {type: integer, minimum: 0, description: a whole number from 0}
-  training:
-    type: object
-    additionalProperties: false
-    properties: &training
-      checkpoint: {enum: [train_accuracy, val_accuracy, last]}
-      layers: *count
-      hidden: *count
-      dropout: &rate {type: number, minimum: 0, exclusiveMaximum: 1, description: from 0 to below 1}
-      learning_rate: *positive
-      weight_decay: &amount {type: number, minimum: 0, description: a number from 0}
-      epochs: *count
-      output_relu: *flag
-      separate_accuracy_pass: *flag
-      keep_contested: *flag
+  # The keys of these two are the typed fields in the library's settings/methods.py and definitions.py.
+  training: {type: object}
   definitions:
     type: object
     propertyNames: {pattern: "^[A-Za-z][A-Za-z0-9_]*$", description: "ids of letters, digits and _"}
     additionalProperties: {type: object, properties: {title: *text}, description: a method's keys}
   pathvars: {type: object, additionalProperties: *text}
-
-$defs:
-  # Checked once for each combination of the values that a definition lists.
-  definition:
-    additionalProperties: false
-    properties:
-      <<: *training
-      title: *text
-      model: *text
-      options: {type: object, description: "the model's own settings, such as {terms: 3}"}
-      expansion: *text
-      expansion_options: {type: object, description: "settings such as {added: 6}"}
-      blend: {type: number, minimum: 0, maximum: 1, description: from 0 to 1}
-      embedding: *text
-      attributes: *flag
-      unit_length: *flag
-      batch_size: *count
-      fanout: *count
-      prediction_dropout: *flag
-      choose_on: {enum: [validation, given]}
-      predictions: *text
-      validated: *flag

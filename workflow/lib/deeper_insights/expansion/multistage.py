@@ -8,15 +8,16 @@ import numpy as np
 from deeper_insights.expansion.quotas import most_confident, quotas
 from deeper_insights.expansion.result import Expansion
 from deeper_insights.graphs.graph import Graph
+from deeper_insights.settings.options import Count
 
 
 def in_stages(
     graph: Graph,
     given: np.ndarray,
     fit: Callable[..., np.ndarray],
-    stages: int,
     added: float,
     layers: int,
+    stages: Count = 3,
 ) -> Expansion:
     """The stages share Self-training's quota equally."""
     quota = quotas(graph, given, added, layers)

@@ -14,25 +14,29 @@ from deeper_insights.core.seeds import Seed
 from deeper_insights.expansion.result import Expansion
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.labels import UNKNOWN, class_count
-from deeper_insights.settings.methods import ENGINES, Method, Step
+from deeper_insights.graphs.target import Target
+from deeper_insights.models.result import Fit
+from deeper_insights.settings.methods import Method, Network, Step
 
 RUNNING = "While running"
 
 
-def is_network(method: Method) -> bool:
-    """A user's import path may name a network or a function."""
-    if method.engine in ("fused", "none"):
-        return method.engine == "fused"
-    model = resolve(method.model.path)
-    torch = sys.modules.get("torch")
-    if isinstance(model, type) and not (torch and issubclass(model, torch.nn.Module)):
+def network_of(method: Method) -> Network | None:
+    """Whether a user's import path names a network or a function may show only on import."""
+    network = method.network
+    if network is None or network.engine == "fused":
+        return network
+    model, torch = resolve(method.model.path), sys.modules.get("torch")
+    if not isinstance(model, type):
+        if network.stated:
+            raise InputError(
+                f"definitions.{method.id}.{network.stated[0]} would have no effect: "
+                f"{method.model.path} is no network, and its own settings belong under options."
+            )
+        return None
+    if not (torch and issubclass(model, torch.nn.Module)):
         raise InputError(f"{method.model.path} is neither a torch.nn.Module class nor a function.")
-    if method.training_keys and not isinstance(model, type):
-        raise InputError(
-            f"definitions.{method.id}.{method.training_keys[0]} would have no effect: "
-            f"{method.model.path} is no network, and its own settings belong under options."
-        )
-    return isinstance(model, type)
+    return network
 
 
 @contextmanager
@@ -51,11 +55,6 @@ def _in_words(seed: Seed) -> str:
     number, *names = seed
     places = (f"run {name}" if isinstance(name, int) else name for name in names[:3] if name != "")
     return ", ".join([*places, f"seed {number}"])
-
-
-def engine_for(graph: Graph, method: Method) -> Any:
-    """Each engine takes seconds to import, so only the one in use is."""
-    return resolve(ENGINES[method.engine])(graph, method)
 
 
 def call(step: Step, rng: np.random.Generator, *arguments: Any, **needs: Any) -> Any:
@@ -88,16 +87,23 @@ def as_expansion(step: Step, result: Any, given: np.ndarray) -> Expansion:
     return Expansion(result[:, None] == classes)
 
 
-def as_probabilities(step: Step, result: Any, labels: np.ndarray) -> np.ndarray:
-    """Scores that are no probabilities are taken for logits."""
-    result, shape = np.asarray(result), (len(labels), class_count(labels))
-    if result.shape != shape or not _finite(result):
-        raise _misfit(step, result, f"finite scores of shape {shape}, nodes by classes")
-    if result.dtype.kind == "f" and result.min() >= 0 and np.allclose(result.sum(axis=1), 1, 1e-3):
+def as_fit(step: Step, result: Any, target: Target) -> Fit:
+    """Scores for classes that are no probabilities are taken for logits."""
+    if isinstance(result, Fit):
         return result
+    result, shape = np.asarray(result), (target.nodes, target.outputs.shape[1])
+    if result.shape != shape or not _finite(result):
+        columns = "classes" if target.task.loss == "softmax" else "outputs"
+        raise _misfit(step, result, f"finite scores of shape {shape}, nodes by {columns}")
+    if target.task.loss != "softmax" or _are_probabilities(result):
+        return Fit(result)
     from scipy.special import softmax  # a slow import, which most jobs can do without
 
-    return softmax(result.astype(float), axis=1)
+    return Fit(softmax(result.astype(float), axis=1))
+
+
+def _are_probabilities(rows: np.ndarray) -> bool:
+    return rows.dtype.kind == "f" and rows.min() >= 0 and np.allclose(rows.sum(axis=1), 1, 1e-3)
 
 
 def _finite(values: np.ndarray) -> bool:

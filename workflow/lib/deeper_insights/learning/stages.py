@@ -11,17 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from deeper_insights.core.code import resolve
 from deeper_insights.core.logs import logger, with_progress
 from deeper_insights.core.storage import PathLike, load_arrays, save_arrays
 from deeper_insights.expansion.result import Expansion
 from deeper_insights.graphs.graph import Graph
-from deeper_insights.learning import calling
 from deeper_insights.learning.drawn import DrawnRun, drawn_runs
 from deeper_insights.learning.kept import Arrays, KeptRuns
 from deeper_insights.learning.learner import Learner, Run
 from deeper_insights.learning.predictions import Predictions
-from deeper_insights.settings.methods import ENGINES, Method, Step
+from deeper_insights.settings.methods import Method, Step
 
 EXPANDED = ("claims", "opinions")  # an Expansion's fields, as the files name them
 
@@ -64,7 +62,7 @@ class Stage(Learner):
         return _taught(self.stored["teachers"][teacher.id], self.current)
 
     def embed(self, step: Step, path: PathLike) -> None:
-        self._load(step)
+        self.load(step)
         started = time.process_time()
         embedding = self.embedding(step)
         save_arrays(path, embedding=embedding, seconds=self._seconds(time.process_time() - started))
@@ -88,9 +86,9 @@ class Stage(Learner):
         def compute(run: Run) -> Arrays:
             outcome = self.outcome(method, run)
             return {
-                "labels": outcome.probabilities.argmax(axis=1).astype(np.int16),
-                "confidence": outcome.probabilities.max(axis=1).astype(np.float32),
-                "trained_on": outcome.trained_on.astype(np.int16),
+                "labels": outcome.outputs.argmax(axis=1).astype(np.int16),
+                "confidence": outcome.outputs.max(axis=1).astype(np.float32),
+                "trained_on": np.asarray(outcome.trained_on, np.int16),
                 "chosen": outcome.chosen,
             }
 
@@ -123,7 +121,7 @@ class Stage(Learner):
             if found := len(runs) - len(new):
                 logger.info("%s: %d of %d runs are kept from before", job, found, len(runs))
             if new:
-                self._load(part)
+                self.load(part)
             for drawn in with_progress(new, job):
                 self.current, started = drawn, time.process_time()
                 results[drawn.row] = compute(drawn.run) | {"seconds": time.process_time() - started}
@@ -151,16 +149,6 @@ class Stage(Learner):
             with Path(path).open("rb") as file:
                 text += hashlib.file_digest(file, "sha256").hexdigest()
         return _digest(text, (each["embedding"] for each in self.stored["embeddings"].values()))
-
-    def _load(self, part: Step | Method) -> None:
-        """Imports are done first, as they are no part of a method's time."""
-        with calling.naming(part, self.seed):
-            if isinstance(part, Step):
-                resolve(part.path)
-            elif part.blend < 1 and calling.is_network(part):
-                resolve(ENGINES[part.engine])
-            elif part.blend < 1:
-                resolve(part.model.path)
 
     def _seconds(self, own: float) -> float:
         """With those of the parts that it rests on."""

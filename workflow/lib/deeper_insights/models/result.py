@@ -1,4 +1,4 @@
-"""What a model returns when it has more to say than class probabilities."""
+"""What a method makes of the given labels."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -7,15 +7,31 @@ import numpy as np
 
 
 class Contribution(NamedTuple):
-    """One of the base classifiers behind a prediction."""
+    """One of the base models behind a prediction."""
 
     weight: float  # its share of all weights
-    probabilities: Callable[[np.ndarray], np.ndarray]  # of the nodes that it is asked about
+    outputs: Callable[[np.ndarray], np.ndarray]  # of the nodes that it is asked about
+
+    @property
+    def probabilities(self) -> Callable[[np.ndarray], np.ndarray]:
+        return self.outputs
 
 
 class Fit(NamedTuple):
-    probabilities: np.ndarray  # nodes × classes
+    """A model may return one to say more than its outputs. The learner fills in the last fields."""
+
+    outputs: np.ndarray  # nodes × outputs; for classes these are their probabilities
     contributions: Mapping[str, Contribution] = {}  # by title, the weightiest first
     reason: str = ""  # what the prediction relied on, in plain words
-    # For each labelled node in order, probabilities that owe nothing to its own label.
+    # For each labelled node in order, outputs that owe nothing to its own label.
     out_of_fold: np.ndarray | None = None
+    trained_on: np.ndarray | None = None  # for classes, the given and the added labels
+    chosen: str = ""  # the settings that a search chose
+
+    @property
+    def probabilities(self) -> np.ndarray:
+        return self.outputs
+
+    @property
+    def fit(self) -> "Fit":
+        return self

@@ -8,7 +8,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from deeper_insights.settings.catalogue import PAPER
-from deeper_insights.settings.methods import ENGINES, Method, Step
+from deeper_insights.settings.methods import Method, Network, Step
 from deeper_insights.studies.sources import Measured
 
 SNAKEMAKE_MB = 400  # on a cluster, two Snakemake processes run around the script
@@ -23,13 +23,13 @@ USUAL_STUDY_RUNS = 10
 Resource = Callable[..., int]
 
 
-def networks(parts: Iterable[Step | Method]) -> list[Method]:
+def networks(parts: Iterable[Step | Method]) -> list[Network]:
     methods = (each for part in parts if isinstance(part, Method) for each in part.variants)
-    return [method for method in methods if method.engine in ENGINES]
+    return [method.network for method in methods if method.network]
 
 
 def gpus(parts: Iterable[Step | Method]) -> int:
-    return int(any(method.device == "cuda" for method in networks(parts)))
+    return int(any(network.device == "cuda" for network in networks(parts)))
 
 
 def minutes(base: float, per_input_mb: float = 0) -> Resource:
@@ -85,10 +85,14 @@ def _seconds(part: Step | Method) -> float:
     if isinstance(part, Step):
         return FUSED_SECONDS
     return sum(
-        (FUSED_SECONDS if each.engine == "fused" else OTHER_SECONDS)
-        * (each.epochs * each.layers * each.hidden / PAPERS_NETWORK)
+        (FUSED_SECONDS if each.engine == "fused" else OTHER_SECONDS) * _size(each.network)
         for each in part.variants
     )
+
+
+def _size(network: Network | None) -> float:
+    """As a multiple of the paper's."""
+    return network.epochs * network.layers * network.hidden / PAPERS_NETWORK if network else 1
 
 
 def _megabytes(files: Iterable[str]) -> float:

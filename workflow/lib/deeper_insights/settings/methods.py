@@ -1,8 +1,10 @@
-"""A method is data: an embedding, an expansion, a model and a checkpoint rule, all resolved."""
+"""A method is data: an embedding, an expansion and a model, all resolved."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
+
+from deeper_insights.settings.options import Amount, Count, Flag, Positive, Rate
 
 ENGINES = {
     "fused": "deeper_insights.models.fused.engine:FusedEngine",
@@ -20,47 +22,79 @@ class Step:
     path: str
     options: dict[str, Any] = field(default_factory=dict)
     needs: dict[str, "Step | Method"] = field(default_factory=dict)
+    takes_target: bool = False  # or else a class number for each node
 
     @property
     def validated(self) -> bool:
         return any(need.validated for need in self.needs.values())
 
 
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    """Our networks are built from these, and a user's from its options."""
+
+    layers: Count = 2
+    hidden: Count = 16
+    dropout: Rate = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    checkpoint: Literal["train_accuracy", "val_accuracy", "last"] = "train_accuracy"
+    learning_rate: Positive = 0.02
+    weight_decay: Amount = 5e-4
+    epochs: Count = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuthorsDetails:
+    """What the authors' code does beyond the paper. docs/protocol.md explains each."""
+
+    output_relu: Flag = False
+    separate_accuracy_pass: Flag = False
+    keep_contested: Flag = False
+    prediction_dropout: Flag = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batches:
+    batch_size: Count = 0  # nodes in each step; by default there are no batches
+    fanout: Count = 10  # the most neighbours of a node that a batch takes in
+
+
+@dataclass(frozen=True, kw_only=True)
+class Network(Architecture, Schedule, AuthorsDetails, Batches):
+    """All that an engine needs to build a model and to train it."""
+
+    id: str = field(compare=False)  # of the method, for messages
+    model: Step
+    engine: str = "torch"  # one of ENGINES
+    device: str = "cpu"
+    # What the definition sets for training a user's model that may turn out to be a function.
+    stated: tuple[str, ...] = ()
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.model.options
+
+
 @dataclass(frozen=True)
 class Method:
-    """The defaults are the paper's GCN-V."""
-
     id: str
     model: Step
+    network: Network | None = None  # if the model is one, and is to be trained
     embedding: Step | None = None
     expansion: Step | None = None
-    attributes: bool = True  # whether the model reads the features beside the embedding
-    unit_length: bool = False  # whether each node's features are brought to length one first
     blend: float = 0  # the weight of the expansion's own probabilities in the prediction
-    checkpoint: str = "train_accuracy"
-    layers: int = 2
-    hidden: int = 16
-    dropout: float = 0.5
-    learning_rate: float = 0.02
-    weight_decay: float = 5e-4
-    epochs: int = 200
-    # Four details of the authors' code, which docs/protocol.md explains.
-    output_relu: bool = False
-    separate_accuracy_pass: bool = False
-    keep_contested: bool = False
-    prediction_dropout: bool = False
-    batch_size: int = 0  # nodes per step of a user's network; 0 is the whole graph
-    fanout: int = 10  # the most neighbours of a node that a batch takes in
-    engine: str = "torch"  # or another of ENGINES, or none for a model that is no network
-    device: str = "cpu"
     features: str = "optional"  # or unused, or needed
+    unit_length: bool = False  # whether each node's features are brought to length one first
     # The settings to choose among, by their description.
     candidates: dict[str, "Method"] = field(default_factory=dict)
     choose_on: str = "validation"  # or given, for cross-validation on the given labels
-    predictions: str | None = None  # the files of a method that was run elsewhere
+    predictions: str = ""  # the files of a method that was run elsewhere
     validated_elsewhere: bool = False  # whether that used validation labels
-    # What its definition sets for training a user's model that might turn out to be a function.
-    training_keys: tuple[str, ...] = ()
+    # The keys of its definition that reach a step, with their values, defaults included.
+    settings: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     kind = "method"
 
@@ -69,8 +103,8 @@ class Method:
         return self.id
 
     @property
-    def options(self) -> dict[str, Any]:
-        return self.model.options
+    def engine(self) -> str:
+        return self.network.engine if self.network else "none"
 
     @property
     def variants(self) -> list["Method"]:
@@ -86,12 +120,18 @@ class Method:
         return {f"{step.kind}_{step.name}": step for step in steps if isinstance(step, Step)}
 
     @property
+    def takes_target(self) -> bool:
+        """Whether it can predict more than classes, which are all that an expansion adds."""
+        return all(each.model.takes_target and not each.expansion for each in self.variants)
+
+    @property
     def validated(self) -> bool:
         """Whether any part of it sees validation labels."""
         if self.candidates:
             return self.choose_on == "validation" or any(each.validated for each in self.variants)
-        own = self.checkpoint == "val_accuracy" or self.validated_elsewhere
-        return own or any(need.validated for need in self.needs.values())
+        if self.network and self.network.checkpoint == "val_accuracy":
+            return True
+        return self.validated_elsewhere or any(need.validated for need in self.needs.values())
 
 
 def with_needs(*parts: Step | Method) -> Iterator[Step | Method]:

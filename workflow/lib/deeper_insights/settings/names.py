@@ -23,7 +23,7 @@ def with_slugs(settings: dict) -> dict:
     studies = settings["studies"]
     studies["dataset"] = slugs.get(studies["dataset"], studies["dataset"])
     studies["compared_on"] = renamed(studies["compared_on"])
-    for section in (settings, settings["audit"], settings["survey"]):
+    for section in (settings, settings["audit"], settings["survey"], settings["survey_real"]):
         section["datasets"] = renamed(section["datasets"])
     settings["graphs"] = {
         name: {"title": name} | graph for name, graph in settings["graphs"].items()

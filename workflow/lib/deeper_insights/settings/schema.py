@@ -14,6 +14,8 @@ from jsonschema import Draft202012Validator, validators
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.core.project import ROOT
+from deeper_insights.settings.methods import Architecture, AuthorsDetails, Schedule
+from deeper_insights.settings.options import keys_of, schema_of
 
 
 @cache
@@ -23,6 +25,7 @@ def read_yaml(path: str) -> dict[str, Any]:
 
 
 SCHEMA = read_yaml("workflow/schemas/config.schema.yaml")
+SCHEMA["properties"]["training"] = schema_of(keys_of(Architecture, Schedule, AuthorsDetails))
 # JSON Schema takes 4.0 for an integer, and `range` does not.
 Validator = validators.extend(
     Draft202012Validator,

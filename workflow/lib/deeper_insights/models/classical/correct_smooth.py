@@ -11,6 +11,7 @@ from deeper_insights.graphs import filters
 from deeper_insights.graphs.graph import Graph, canonical, inverse, per_graph
 from deeper_insights.graphs.labels import UNKNOWN, one_hot
 from deeper_insights.models.classical.logistic import by_features
+from deeper_insights.settings.options import Count, Positive, Rate
 
 MOST_SCALE = 1000  # the authors do not rescale an error that would need more
 
@@ -18,10 +19,10 @@ MOST_SCALE = 1000  # the authors do not rescale an error that would need more
 def by_residuals(
     graph: Graph,
     labels: np.ndarray,
-    penalty: float,
-    steps: int,
-    correction: float,
-    smoothing: float,
+    penalty: Positive = 0.01,
+    steps: Count = 20,
+    correction: Rate = 0.8,
+    smoothing: Rate = 0.6,
 ) -> np.ndarray:
     operator = per_graph(_operator, graph)
 

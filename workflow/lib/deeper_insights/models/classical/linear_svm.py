@@ -14,6 +14,7 @@ from deeper_insights.features.weighting import tf_idf, unit_scales
 from deeper_insights.graphs import filters
 from deeper_insights.graphs.graph import Graph, canonical, normalise_rows, per_graph
 from deeper_insights.graphs.labels import class_count, labelled
+from deeper_insights.settings.options import Amount, Positive
 
 # A margin runs from −1 to 1. Times this, its softmax is about as sure as it is right.
 LOGITS_PER_MARGIN = 4
@@ -25,9 +26,9 @@ def by_margins(
     graph: Graph,
     labels: np.ndarray,
     rng: np.random.Generator,
-    penalty: float,
-    neighbours: float,
-    links: float,
+    penalty: Positive = 2,
+    neighbours: Amount = 1,
+    links: Amount = 0.5,
 ) -> np.ndarray:
     """Logits. Each of the three parts has length 1, times `neighbours` and `links` for those."""
     nodes, classes = labelled(labels), class_count(labels)

@@ -9,13 +9,14 @@ from sklearn.linear_model import LogisticRegression
 
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.labels import class_count, labelled
+from deeper_insights.settings.options import Positive
 
 MAX_ITERATIONS = 1000
 MOST_ROWS_FOR_BASIS = 500  # with more, the basis takes longer to find than it saves
 ROUNDING = 1e-10  # as a share of the largest eigenvalue
 
 
-def by_features(graph: Graph, labels: np.ndarray, penalty: float) -> np.ndarray:
+def by_features(graph: Graph, labels: np.ndarray, penalty: Positive = 0.01) -> np.ndarray:
     """Without features to go by, every class is equally likely."""
     nodes, classes = labelled(labels), class_count(labels)
     known = graph.features[nodes].astype(float)

@@ -12,6 +12,7 @@ from deeper_insights.features.weighting import tf_idf
 from deeper_insights.graphs import filters
 from deeper_insights.graphs.graph import Graph, canonical, inverse, normalise_rows, per_graph
 from deeper_insights.graphs.labels import held_out_folds, labelled, one_hot, without
+from deeper_insights.settings.options import Count, PositiveShare
 
 COMPONENTS = 48  # of the features, and half as many of the edges
 FOLDS = 5  # in which the labelled nodes get their walks' shares
@@ -19,7 +20,11 @@ STEPS, ONWARD = 6, 0.8  # of a walk: its length, and the weight of each further 
 
 
 def by_forest(
-    graph: Graph, labels: np.ndarray, rng: np.random.Generator, trees: int, tried: float
+    graph: Graph,
+    labels: np.ndarray,
+    rng: np.random.Generator,
+    trees: Count = 200,
+    tried: PositiveShare = 0.25,
 ) -> np.ndarray:
     """Each split is the best on a random share `tried` of the columns."""
     nodes, fixed = labelled(labels), per_graph(_label_free_columns, graph)

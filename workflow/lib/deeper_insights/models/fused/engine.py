@@ -16,19 +16,19 @@ from deeper_insights.models.fused.field import field_of
 from deeper_insights.models.fused.loop import CHECKPOINTS, infer, run_epochs
 from deeper_insights.models.fused.passes import Batch
 from deeper_insights.models.fused.products import RATE_BITS
-from deeper_insights.settings.methods import Method, Step
+from deeper_insights.settings.methods import Network, Step
 
 # W₀ as terms × features × hidden, and W₁ as terms × hidden × classes.
 Weights = tuple[np.ndarray, np.ndarray]
 
 
 class FusedEngine:
-    def __init__(self, graph: Graph, method: Method) -> None:
-        self.method = method
+    def __init__(self, graph: Graph, network: Network) -> None:
+        self.network = network
         self.x = graph.inputs
-        operator, self.terms = resolve(method.model.path)(graph, **method.options)
+        operator, self.terms = resolve(network.model.path)(graph, **network.options)
         self.operator = canonical(operator)
-        self.blocks = math.ceil(method.hidden / LANES)
+        self.blocks = math.ceil(network.hidden / LANES)
 
     def train(
         self,
@@ -39,14 +39,14 @@ class FusedEngine:
     ) -> np.ndarray:
         start = self.initial_weights(class_count(labels), rng)
         weights = self.fit(start, labels, rng, validation, further)
-        return self.probabilities(weights, rng if self.method.prediction_dropout else None)
+        return self.probabilities(weights, rng if self.network.prediction_dropout else None)
 
     def initial_weights(self, classes: int, rng: np.random.Generator) -> Weights:
         def glorot(inputs: int, outputs: int) -> np.ndarray:
             uniform = rng.random((len(self.terms), inputs, outputs), dtype=np.float32)
             return (2 * uniform - 1) * math.sqrt(6 / (inputs + outputs))
 
-        return glorot(self.x.shape[1], self.method.hidden), glorot(self.method.hidden, classes)
+        return glorot(self.x.shape[1], self.network.hidden), glorot(self.network.hidden, classes)
 
     def fit(
         self,
@@ -56,7 +56,7 @@ class FusedEngine:
         validation: np.ndarray | None = None,
         further: np.ndarray | None = None,
     ) -> Weights:
-        method, classes = self.method, start[1].shape[2]
+        network, classes = self.network, start[1].shape[2]
         training = self.batch(labels, classes, further)
         packed = self.pack(start)
         memory = aligned(5, *packed.shape)  # weights, checkpoint, gradient, Adam's two moments
@@ -66,14 +66,14 @@ class FusedEngine:
             training if validation is None else self.batch(validation, classes),
             memory,
             _state(rng),
-            CHECKPOINTS.index(method.checkpoint),
-            method.epochs,
-            _kept(method.dropout),
-            float(method.learning_rate),
-            float(method.weight_decay),
-            method.separate_accuracy_pass,
+            CHECKPOINTS.index(network.checkpoint),
+            network.epochs,
+            _kept(network.dropout),
+            float(network.learning_rate),
+            float(network.weight_decay),
+            network.separate_accuracy_pass,
         )
-        stacked = np.concatenate(memory[1].swapaxes(0, 1), axis=2)[:, :, : method.hidden]
+        stacked = np.concatenate(memory[1].swapaxes(0, 1), axis=2)[:, :, : network.hidden]
         return stacked[:, :-classes], stacked[:, -classes:].swapaxes(1, 2)
 
     def probabilities(self, weights: Weights, rng: np.random.Generator | None = None) -> np.ndarray:
@@ -83,7 +83,7 @@ class FusedEngine:
         if rng is None:
             infer(whole, self.pack(weights), _kept(0), np.zeros(1, np.uint64))
         else:
-            infer(whole, self.pack(weights), _kept(self.method.dropout), _state(rng))
+            infer(whole, self.pack(weights), _kept(self.network.dropout), _state(rng))
         return whole.output[:, : self.x.shape[0]].T
 
     @cached_property
@@ -123,7 +123,7 @@ class FusedEngine:
         )
 
     def _outputs(self, classes: int, targets: int) -> dict[str, Any]:
-        active = aligned(classes if self.method.output_relu else 0, targets)
+        active = aligned(classes if self.network.output_relu else 0, targets)
         return {"output": aligned(classes, targets), "active": active}
 
 
@@ -138,5 +138,5 @@ def _state(rng: np.random.Generator) -> np.ndarray:
 def warm_up() -> None:
     """Compile every entry point by training on a graph of two nodes."""
     gcn = Step("model", "gcn", f"{layers.__name__}:gcn")
-    engine = FusedEngine(Graph.of(np.ones((2, 2))), Method("warm_up", gcn, epochs=1))
+    engine = FusedEngine(Graph.of(np.ones((2, 2))), Network(id="warm_up", model=gcn, epochs=1))
     engine.train(np.arange(2), np.random.default_rng(0), None)

@@ -11,7 +11,8 @@ from torch_geometric import nn
 from deeper_insights.graphs import filters
 from deeper_insights.graphs.graph import Graph, canonical
 from deeper_insights.models.neural.tapered import BagMatrix, Tapered, byte_dropout
-from deeper_insights.settings.methods import Method
+from deeper_insights.settings.methods import Network
+from deeper_insights.settings.options import Count
 
 
 class Edges:
@@ -67,19 +68,21 @@ class GATConv(nn.GATConv):
 class GAT(Tapered):
     """Veličković et al. 2018. `hidden` is the width of each head; the last layer has one head."""
 
+    heads: Count = 8
+
     def stack(self, features: int, classes: int) -> list[torch.nn.Module]:
-        method, heads = self.method, self.method.options["heads"]
-        *inner, last = [features, *[heads * method.hidden] * (method.layers - 1)]
-        hidden = [GATConv(width, method.hidden, heads, dropout=method.dropout) for width in inner]
-        return [*hidden, GATConv(last, classes, dropout=method.dropout)]
+        network, heads = self.network, self.heads
+        *inner, last = [features, *[heads * network.hidden] * (network.layers - 1)]
+        hidden = [GATConv(width, network.hidden, heads, dropout=network.dropout) for width in inner]
+        return [*hidden, GATConv(last, classes, dropout=network.dropout)]
 
     @staticmethod
-    def operator(graph: Graph, method: Method) -> sp.csr_array:
+    def operator(graph: Graph, network: Network) -> sp.csr_array:
         return filters.with_loops(graph.adjacency)
 
     @staticmethod
-    def block(operator: sp.csr_array, method: Method) -> Any:
-        return Edges(operator, method.device)
+    def block(operator: sp.csr_array, network: Network) -> Any:
+        return Edges(operator, network.device)
 
     def forward(self, x: Any, blocks: Any) -> Tensor:
         for depth, (layer, edges) in enumerate(zip(self.layers, blocks, strict=True)):

@@ -15,7 +15,8 @@ from deeper_insights.graphs.graph import Graph
 from deeper_insights.models.neural.models import GCN
 from deeper_insights.models.neural.remedies import GIN, SelfWeight
 from deeper_insights.models.neural.sparse import SparseMatrix
-from deeper_insights.settings.methods import Method
+from deeper_insights.settings.methods import Network
+from deeper_insights.settings.options import Rate, Share
 
 # Adam moves every weight by about the learning rate, and the moves of successive layers multiply.
 # More inner layers than this share the rate that this many would have.
@@ -26,8 +27,8 @@ class DeepGCN(GCN):
     """The inner layers, all but the first and the last, start at the identity, learn slowly and
     have no dropout. Only the first layer's weights decay."""
 
-    def __init__(self, features: int, classes: int, method: Method) -> None:
-        super().__init__(features, classes, method)
+    def __init__(self, features: int, classes: int, network: Network) -> None:
+        super().__init__(features, classes, network)
         for values in self.layers[1:-1].parameters():
             self.start(values)
 
@@ -36,7 +37,7 @@ class DeepGCN(GCN):
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         inner = self.layers[1:-1]
-        rate = self.method.learning_rate / max(1, len(inner) / LAYERS_AT_FULL_RATE)
+        rate = self.network.learning_rate / max(1, len(inner) / LAYERS_AT_FULL_RATE)
         return [
             {"params": self.layers[0].parameters()},
             {"params": inner.parameters(), "weight_decay": 0, "lr": rate},
@@ -58,7 +59,7 @@ class DeepGCN(GCN):
 
 
 class DeepSelfWeight(DeepGCN, SelfWeight):
-    pass
+    p: Share = 0.5
 
 
 class DeepGIN(DeepGCN, GIN):
@@ -81,12 +82,12 @@ class Residual(DeepGCN):
 class PairNorm(DeepGCN):
     """Zhao and Akoglu 2020: between layers, centre the nodes and give each unit length."""
 
-    def __init__(self, features: int, classes: int, method: Method) -> None:
-        super().__init__(features, classes, method)
+    def __init__(self, features: int, classes: int, network: Network) -> None:
+        super().__init__(features, classes, network)
         self.norm = nn.PairNorm(scale_individually=True)
 
     @staticmethod
-    def hops(method: Method) -> int | None:
+    def hops(network: Network) -> int | None:
         return None
 
     def activate(self, x: Tensor) -> Tensor:
@@ -96,21 +97,23 @@ class PairNorm(DeepGCN):
 class DropEdge(DeepGCN):
     """Rong et al. 2020: each epoch trains on Â of the graph without a random share of its edges."""
 
+    edge_dropout: Rate = 0.5
+
     @staticmethod
-    def operator(graph: Graph, method: Method) -> sp.csr_array:
+    def operator(graph: Graph, network: Network) -> sp.csr_array:
         return graph.adjacency
 
     @staticmethod
-    def hops(method: Method) -> int | None:
+    def hops(network: Network) -> int | None:
         return None
 
     @staticmethod
-    def inputs(x: sp.csr_array, operator: sp.csr_array, method: Method) -> tuple[Any, ...]:
-        return SparseMatrix(x, method.device), sp.triu(operator, format="coo")
+    def inputs(x: sp.csr_array, operator: sp.csr_array, network: Network) -> tuple[Any, ...]:
+        return SparseMatrix(x, network.device), sp.triu(operator, format="coo")
 
     def outputs(self, x: Any, edges: Any) -> Iterator[Tensor]:
         if self.training:
-            kept = torch.rand(edges.nnz).numpy() >= self.method.options["edge_dropout"]
+            kept = torch.rand(edges.nnz).numpy() >= self.edge_dropout
             edges = sp.coo_array((np.where(kept, edges.data, 0), edges.coords), edges.shape)
         step = filters.convolution(edges + edges.T)
-        return super().outputs(x, SparseMatrix(step, self.method.device))
+        return super().outputs(x, SparseMatrix(step, self.network.device))

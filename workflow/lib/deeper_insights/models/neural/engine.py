@@ -17,7 +17,7 @@ from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.labels import class_count, labelled
 from deeper_insights.models.neural import models
 from deeper_insights.models.neural.plugin import Plugin
-from deeper_insights.settings.methods import Method
+from deeper_insights.settings.methods import Network
 
 # MKL picks its kernels for exp, sqrt and the like at the first call. If several threads make that
 # call, one may get four digits only (pytorch/pytorch#188792), so a single thread makes it here.
@@ -48,13 +48,13 @@ class Batch(NamedTuple):
 
 
 class TorchEngine:
-    def __init__(self, graph: Graph, method: Method) -> None:
-        if method.device == "cuda" and not torch.cuda.is_available():
+    def __init__(self, graph: Graph, network: Network) -> None:
+        if network.device == "cuda" and not torch.cuda.is_available():
             raise InputError("device: cuda, but PyTorch finds no GPU here. Allowed: cpu.")
-        self.graph, self.method = graph, method
-        kind = resolve(method.model.path)
-        self.kind = kind if issubclass(kind, models.GCN) else Plugin
-        self.operator = self.kind.operator(graph, method)
+        self.graph, self.network = graph, network
+        kind = resolve(network.model.path)
+        self.kind = kind.with_options(network.options) if issubclass(kind, models.GCN) else Plugin
+        self.operator = self.kind.operator(graph, network)
 
     @_float32()
     def train(
@@ -81,7 +81,7 @@ class TorchEngine:
     @contextmanager
     def _seeded(self, rng: np.random.Generator) -> Iterator[None]:
         # A caller's own random state stays as it was. `torch.manual_seed` would reseed every GPU.
-        on_gpu, seed = self.method.device == "cuda", int(rng.integers(2**63))
+        on_gpu, seed = self.network.device == "cuda", int(rng.integers(2**63))
         with torch.random.fork_rng(devices=[torch.cuda.current_device()] if on_gpu else []):
             torch.default_generator.manual_seed(seed)
             if on_gpu:
@@ -89,19 +89,19 @@ class TorchEngine:
             yield
 
     def new_model(self, classes: int) -> models.GCN:
-        return self.kind(self.graph.inputs.shape[1], classes, self.method).to(self.method.device)
+        return self.kind(self.graph.inputs.shape[1], classes, self.network).to(self.network.device)
 
     def optimiser(self, model: models.GCN) -> torch.optim.Adam:
-        method = self.method
+        network = self.network
         if not any(parameter.requires_grad for parameter in model.parameters()):
             raise InputError(
-                f"definitions.{method.id}.model: {method.model.path} has no parameters to train. "
+                f"definitions.{network.id}.model: {network.model.path} has no parameters to train. "
                 "Allowed: a network with some, or a function from graph and labels to scores."
             )
         return torch.optim.Adam(
             model.parameter_groups(),
-            method.learning_rate,
-            weight_decay=method.weight_decay,
+            network.learning_rate,
+            weight_decay=network.weight_decay,
             fused=True,
         )
 
@@ -113,22 +113,22 @@ class TorchEngine:
         validation: np.ndarray | None = None,
         further: np.ndarray | None = None,
     ) -> None:
-        method, training = self.method, self.batch(labels, further)
+        network, training = self.network, self.batch(labels, further)
         held_out = None if validation is None else self.batch(validation)
         optimiser, best, kept = self.optimiser(model), -1, None
-        for steps in range(method.epochs + 1):
+        for steps in range(network.epochs + 1):
             # One pass with fresh dropout both measures the last step and begins the next.
             logits = self._output(model.train(), training.inputs)
-            if steps and method.checkpoint != "last":
-                if held_out is None and method.separate_accuracy_pass:
+            if steps and network.checkpoint != "last":
+                if held_out is None and network.separate_accuracy_pass:
                     right = training.right(self._output(model, training.inputs))
                 elif held_out is None:
                     right = training.right(logits)
                 else:
-                    right = held_out.right(self.logits(model, held_out.inputs).to(method.device))
+                    right = held_out.right(self.logits(model, held_out.inputs).to(network.device))
                 if right > best:
                     best, kept = right, copy.deepcopy(model.state_dict())
-            if steps == method.epochs or (held_out is None and best == len(training.labels)):
+            if steps == network.epochs or (held_out is None and best == len(training.labels)):
                 break
             optimiser.zero_grad()
             loss = F.cross_entropy(logits[training.targets], training.labels)
@@ -142,29 +142,29 @@ class TorchEngine:
     @torch.no_grad()
     def predicted(self, model: models.GCN) -> Tensor:
         """Every node's logits."""
-        return self._output(model.train(self.method.prediction_dropout), self.whole_graph).cpu()
+        return self._output(model.train(self.network.prediction_dropout), self.whole_graph).cpu()
 
     @torch.no_grad()
     def logits(self, model: models.GCN, inputs: tuple[Any, ...] | None = None) -> Tensor:
         return self._output(model.eval(), inputs or self.whole_graph).cpu()
 
     def _output(self, model: models.GCN, inputs: tuple[Any, ...]) -> Tensor:
-        return model(*inputs).relu() if self.method.output_relu else model(*inputs)
+        return model(*inputs).relu() if self.network.output_relu else model(*inputs)
 
     @cached_property
     def whole_graph(self) -> tuple[Any, ...]:
-        return self.kind.inputs(self.graph.inputs, self.operator, self.method)
+        return self.kind.inputs(self.graph.inputs, self.operator, self.network)
 
     def batch(self, labels: np.ndarray, further: np.ndarray | None = None) -> Batch:
-        targets, hops = labelled(labels), self.kind.hops(self.method)
-        classes = torch.tensor(labels[targets], dtype=torch.long, device=self.method.device)
+        targets, hops = labelled(labels), self.kind.hops(self.network)
+        classes = torch.tensor(labels[targets], dtype=torch.long, device=self.network.device)
         others = None if further is None else torch.tensor(further[targets], device=classes.device)
         if hops is None:
             inputs = self.whole_graph
         else:
             distance = self.graph.hops_from(targets, limit=hops)
             nodes, inputs = self.kind.pruned(
-                self.graph.inputs, self.operator, distance, self.method
+                self.graph.inputs, self.operator, distance, self.network
             )
             targets = labelled(labels[nodes])
-        return Batch(inputs, torch.tensor(targets, device=self.method.device), classes, others)
+        return Batch(inputs, torch.tensor(targets, device=self.network.device), classes, others)

@@ -1,6 +1,6 @@
 """Models from other papers: remedies for over-smoothing, and what GCNs were compared with."""
 
-from typing import Any
+from typing import Any, Literal
 
 import scipy.sparse as sp
 import torch
@@ -13,20 +13,23 @@ from deeper_insights.graphs.solvers import Solver
 from deeper_insights.models.neural import layers
 from deeper_insights.models.neural.models import FCN, GCN
 from deeper_insights.models.neural.sparse import Product, SparseMatrix, dropout
-from deeper_insights.settings.methods import Method
+from deeper_insights.settings.methods import Network
+from deeper_insights.settings.options import Amount, Count, PositiveShare, Rate, Share
 
 
 class SelfWeight(GCN):
-    @staticmethod
-    def operator(graph: Graph, method: Method) -> sp.csr_array:
-        return filters.self_weighted(graph.adjacency, method.options["p"])
+    p: Share = 0.5
+
+    @classmethod
+    def operator(cls, graph: Graph, network: Network) -> sp.csr_array:
+        return filters.self_weighted(graph.adjacency, cls.p)
 
 
 class SGC(GCN):
     """Wu et al. 2019: ÂᵏXW + b with k = `layers`, computed as Âᵏ(XW) to keep X sparse."""
 
-    def __init__(self, features: int, classes: int, method: Method) -> None:
-        super().__init__(features, classes, method)
+    def __init__(self, features: int, classes: int, network: Network) -> None:
+        super().__init__(features, classes, network)
         self.bias = torch.nn.Parameter(torch.zeros(classes))
 
     def widths(self, features: int, classes: int) -> list[int]:
@@ -34,7 +37,7 @@ class SGC(GCN):
 
     def forward(self, x: Any, operator: Any) -> Tensor:
         x = super().forward(x, operator)
-        for _ in range(self.method.layers - 1):
+        for _ in range(self.network.layers - 1):
             x = operator @ x
         return x + self.bias
 
@@ -47,36 +50,40 @@ class Perceptron(GCN):
 class APPNP(Perceptron):
     """Gasteiger et al. 2019: a perceptron's logits, spread by steps of personalised PageRank."""
 
-    @staticmethod
-    def hops(method: Method) -> int | None:
-        return method.options["steps"]
+    teleport: PositiveShare = 0.1
+    steps: Count = 10
+    edge_dropout: Rate = 0
+
+    @classmethod
+    def hops(cls, network: Network) -> int | None:
+        return cls.steps
 
     def forward(self, x: Any, operator: Any) -> Tensor:
-        options = self.method.options
         spread = logits = super().forward(x, operator)
-        for _ in range(options["steps"]):
-            thinned = dropout(operator, options["edge_dropout"], self.training)
-            spread = torch.lerp(thinned @ spread, logits, options["teleport"])
+        for _ in range(self.steps):
+            thinned = dropout(operator, self.edge_dropout, self.training)
+            spread = torch.lerp(thinned @ spread, logits, self.teleport)
         return spread
 
 
 class PPNP(Perceptron):
     """APPNP's limit, α(I − (1 − α)Â)⁻¹, by sparse solves on the CPU."""
 
-    @staticmethod
-    def hops(method: Method) -> int | None:
-        return None
+    teleport: PositiveShare = 0.1
 
     @staticmethod
-    def inputs(x: sp.csr_array, operator: sp.csr_array, method: Method) -> tuple[Any, ...]:
-        teleport = method.options["teleport"]
-        system = sp.eye_array(operator.shape[0]) - (1 - teleport) * operator
-        solver = Solver(system / teleport)
+    def hops(network: Network) -> int | None:
+        return None
+
+    @classmethod
+    def inputs(cls, x: sp.csr_array, operator: sp.csr_array, network: Network) -> tuple[Any, ...]:
+        system = sp.eye_array(operator.shape[0]) - (1 - cls.teleport) * operator
+        solver = Solver(system / cls.teleport)
 
         def solve(dense: Tensor) -> Tensor:
             return torch.from_numpy(solver(dense.detach().cpu().numpy())).to(dense)
 
-        return SparseMatrix(x, method.device), solve
+        return SparseMatrix(x, network.device), solve
 
     def forward(self, x: Any, operator: Any) -> Tensor:
         return Product.apply(super().forward(x, operator), operator, operator)
@@ -85,15 +92,17 @@ class PPNP(Perceptron):
 class JumpingKnowledgeNet(GCN):
     """Xu et al. 2018: a linear classifier on the outputs of all the convolutions."""
 
-    def __init__(self, features: int, classes: int, method: Method) -> None:
-        super().__init__(features, classes, method)
-        mode = {"concat": "cat"}.get(method.options["combine"], method.options["combine"])
+    combine: Literal["concat", "mean", "max"] = "concat"
+
+    def __init__(self, features: int, classes: int, network: Network) -> None:
+        super().__init__(features, classes, network)
+        mode = "cat" if self.combine == "concat" else self.combine
         self.jump = None if mode == "mean" else JumpingKnowledge(mode)
-        width = method.hidden * (method.layers if mode == "cat" else 1)
+        width = network.hidden * (network.layers if mode == "cat" else 1)
         self.head = layers.Dense(width, classes, bias=True)
 
     def widths(self, features: int, classes: int) -> list[int]:
-        return [features, *[self.method.hidden] * self.method.layers]
+        return [features, *[self.network.hidden] * self.network.layers]
 
     def forward(self, x: Any, operator: Any) -> Tensor:
         outputs = [output.relu() for output in self.outputs(x, operator)]
@@ -119,24 +128,26 @@ class GIN(GCN):
     """Xu et al. 2019, with ε = 0."""
 
     def layer(self, inputs: int, outputs: int) -> torch.nn.Module:
-        return GINLayer(inputs, self.method.hidden, outputs)
+        return GINLayer(inputs, self.network.hidden, outputs)
 
     @staticmethod
-    def operator(graph: Graph, method: Method) -> sp.csr_array:
+    def operator(graph: Graph, network: Network) -> sp.csr_array:
         return graph.adjacency
 
 
 class LaplacianPerceptron(FCN):
     """The loss gains `strength` · Σ Aᵢⱼ‖f(xᵢ) − f(xⱼ)‖² / Σ Aᵢⱼ, with f the probabilities."""
 
+    strength: Amount = 0.3
+
     @staticmethod
-    def operator(graph: Graph, method: Method) -> sp.csr_array:
+    def operator(graph: Graph, network: Network) -> sp.csr_array:
         return 2 * filters.laplacian(graph.adjacency) / (graph.adjacency.sum() or 1)
 
     @staticmethod
-    def hops(method: Method) -> int | None:
+    def hops(network: Network) -> int | None:
         return None
 
     def penalty(self, logits: Tensor, *inputs: Any) -> Tensor | float:
         f = logits.softmax(dim=1)
-        return self.method.options["strength"] * (f * (inputs[1] @ f)).sum()
+        return self.strength * (f * (inputs[1] @ f)).sum()

@@ -49,7 +49,7 @@ class SampledEngine(TorchEngine):
         """An epoch is one step for each batch. Its training accuracy is counted on the way."""
         optimiser, best, kept = self.optimiser(model), -1, None
         known, held_out = labelled(labels), None if validation is None else labelled(validation)
-        for _ in range(self.method.epochs):
+        for _ in range(self.network.epochs):
             right, order = 0, torch.randperm(len(known)).numpy()
             for batch, logits in self._passes(model.train(), known[order]):
                 wanted = torch.tensor(labels[batch], dtype=torch.long, device=logits.device)
@@ -60,7 +60,7 @@ class SampledEngine(TorchEngine):
             if validation is not None:
                 predicted = self.predicted(model, held_out).argmax(dim=1).numpy()
                 right = int((predicted == validation[held_out]).sum())
-            if self.method.checkpoint != "last" and right > best:
+            if self.network.checkpoint != "last" and right > best:
                 best, kept = right, copy.deepcopy(model.state_dict())
             if validation is None and best == len(known):
                 break
@@ -73,12 +73,12 @@ class SampledEngine(TorchEngine):
         return torch.cat([logits.cpu() for _, logits in self._passes(model.eval(), nodes)])
 
     def _passes(self, model: models.GCN, nodes: np.ndarray) -> Iterator[tuple[np.ndarray, Tensor]]:
-        graph, method = self.graph, self.method
+        graph, network = self.graph, self.network
         rng = np.random.default_rng(int(torch.randint(2**62, ())))
-        for start in range(0, len(nodes), method.batch_size):
-            batch = nodes[start : start + method.batch_size]
-            seen, edges = neighbourhood(graph.adjacency, batch, method.layers, method.fanout, rng)
-            inputs = as_tensors(graph.inputs[seen], edges, self.weighted, method)
+        for start in range(0, len(nodes), network.batch_size):
+            batch = nodes[start : start + network.batch_size]
+            seen, edges = neighbourhood(graph.adjacency, batch, network.layers, network.fanout, rng)
+            inputs = as_tensors(graph.inputs[seen], edges, self.weighted, network)
             yield batch, model(*inputs)[: len(batch)]
 
     @cached_property

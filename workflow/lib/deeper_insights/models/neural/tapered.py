@@ -13,7 +13,7 @@ from torch import Tensor
 
 from deeper_insights.models.neural.models import GCN
 from deeper_insights.models.neural.sparse import SparseMatrix
-from deeper_insights.settings.methods import Method
+from deeper_insights.settings.methods import Network
 
 BYTE_VALUES = 256
 
@@ -53,26 +53,26 @@ class Tapered(GCN):
     from the labels, so a block's rows are the first of its columns."""
 
     @classmethod
-    def hops(cls, method: Method) -> int:
-        return method.layers
+    def hops(cls, network: Network) -> int:
+        return network.layers
 
     @staticmethod
-    def block(operator: sp.csr_array, method: Method) -> Any:
-        return BagMatrix(operator, method.device)
+    def block(operator: sp.csr_array, network: Network) -> Any:
+        return BagMatrix(operator, network.device)
 
     @classmethod
-    def inputs(cls, x: sp.csr_array, operator: sp.csr_array, method: Method) -> tuple[Any, ...]:
-        return BagMatrix(x, method.device), [cls.block(operator, method)] * cls.hops(method)
+    def inputs(cls, x: sp.csr_array, operator: sp.csr_array, network: Network) -> tuple[Any, ...]:
+        return BagMatrix(x, network.device), [cls.block(operator, network)] * cls.hops(network)
 
     @classmethod
     def pruned(
-        cls, x: sp.csr_array, operator: sp.csr_array, distance: np.ndarray, method: Method
+        cls, x: sp.csr_array, operator: sp.csr_array, distance: np.ndarray, network: Network
     ) -> tuple[np.ndarray, tuple[Any, ...]]:
-        sizes = [int((distance <= hop).sum()) for hop in range(cls.hops(method), -1, -1)]
+        sizes = [int((distance <= hop).sum()) for hop in range(cls.hops(network), -1, -1)]
         nodes = np.argsort(distance, kind="stable")[: sizes[0]]
         operator, shapes = operator[nodes][:, nodes], list(pairwise(sizes))
-        blocks = {(m, n): cls.block(operator[:n, :m], method) for m, n in set(shapes)}
-        return nodes, (BagMatrix(x[nodes], method.device), [blocks[shape] for shape in shapes])
+        blocks = {(m, n): cls.block(operator[:n, :m], network) for m, n in set(shapes)}
+        return nodes, (BagMatrix(x[nodes], network.device), [blocks[shape] for shape in shapes])
 
     def drop(self, x: Any) -> Any:
-        return byte_dropout(x, self.method.dropout, self.training)
+        return byte_dropout(x, self.network.dropout, self.training)

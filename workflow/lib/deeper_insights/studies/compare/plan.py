@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from deeper_insights.settings.config import Config
+from deeper_insights.settings.methods import Method
 from deeper_insights.studies.sources import all_scores
 from deeper_insights.studies.specs import FigureSpec, Spec, TableSpec, only_if
 
@@ -33,6 +34,15 @@ def specs(config: Config) -> Iterator[Spec]:
         frames,
         settings | {"reference": reference},
     )
+    yield TableSpec(
+        "compare_settings",
+        only_if(len(config["methods"]) > 1, "compare"),
+        "differences",
+        "The settings in which the methods differ. A search lists its values, and a dash means "
+        "that the workflow passes no such setting to the method.",
+        {},
+        {"methods": {name: _settings(config.method(name)) for name in config["methods"]}},
+    )
     yield FigureSpec(
         "compare",
         ["compare"],
@@ -41,3 +51,14 @@ def specs(config: Config) -> Iterator[Spec]:
         frames,
         settings | {"axis": f"{metric[0].upper()}{metric[1:]} (%)", "size": chosen["figure_size"]},
     )
+
+
+def _settings(method: Method) -> dict[str, str]:
+    """Those that reach a step, as text. A search has each of its values."""
+    values: dict[str, dict[str, None]] = {}
+    for variant in method.variants:
+        for key, value in variant.settings.items():
+            text = str(value).lower() if isinstance(value, bool) else str(value)
+            values.setdefault(key, {})[text.removesuffix(".0")] = None
+    search = {"choose_on": method.choose_on} if method.candidates else {}
+    return {key: ", ".join(texts) for key, texts in values.items()} | search

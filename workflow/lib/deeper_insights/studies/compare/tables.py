@@ -9,6 +9,7 @@ from deeper_insights.reporting import table
 from deeper_insights.reporting.table import MISSING, Marked, Table, Titles, listing, with_interval
 
 SPREAD_COLUMNS = {"interval": "ci95", "deviation": "deviation"}
+OFF = ["false", "none"]
 
 
 def for_their_paper(titles: Titles) -> Titles:
@@ -64,6 +65,19 @@ def paired_tests(
     weak = data["runs"][~data["testable"]]
     note = f"With {weak.max()} runs no such test can reach 5%." if len(weak) else ""
     return Table(data, grid.rename(columns={"P holm": "p"}), note)
+
+
+def differences(titles: Titles, methods: dict[str, dict[str, str]]) -> Table:
+    """`methods` has the settings of each. One that a method lacks is off for it."""
+    values = pd.DataFrame(methods)
+    values = values[values.mask(values.isin(OFF)).nunique(axis=1, dropna=False) > 1]
+    data = values.rename_axis("setting").reset_index().melt("setting", var_name="method")
+    grid = table.spread(
+        data, for_their_paper(titles), ["setting"], ["method"], list(data["value"].fillna("–"))
+    )
+    rules = {own["checkpoint"] for own in methods.values() if "checkpoint" in own}
+    note = "The networks keep their weights by different checkpoint rules." * (len(rules) > 1)
+    return Table(data.dropna(), grid, note if len(data) else "There are none.")
 
 
 def _ranks(means: pd.DataFrame, metric: str) -> pd.Series:

@@ -14,12 +14,13 @@ from deeper_insights.evaluation.scoring import accuracy
 from deeper_insights.graphs.filters import convolution
 from deeper_insights.graphs.labels import labelled
 from deeper_insights.graphs.smoothing import class_similarity, dirichlet_energy
-from deeper_insights.learning.calling import is_network
+from deeper_insights.learning.calling import network_of
 from deeper_insights.learning.learner import Run
 from deeper_insights.settings.config import Config, merged
 from deeper_insights.settings.methods import Method
-from deeper_insights.settings.steps import MODELS, STACKED_GCNS
+from deeper_insights.settings.steps import MODELS
 from deeper_insights.studies.case import Case
+from deeper_insights.studies.depth.plan import STACKED_GCNS
 
 
 def measure(case: Case, method: str, depths: list[int], budget: str, runs: int) -> pd.DataFrame:
@@ -29,27 +30,28 @@ def measure(case: Case, method: str, depths: list[int], budget: str, runs: int) 
     # Only the torch engine hands out logits.
     config = Config(merged(case.config, {"engine": "torch"}))
     base = config.method(method, checkpoint="last")
-    if base.blend or base.candidates or not is_network(base):
+    if base.blend or base.candidates or not network_of(base):
         raise InputError(
             f"studies.depth_methods: {method} has no depth to vary. "
             "Allowed: a network, with any embedding or expansion, but without blend or search."
         )
-    key = MODELS[base.model.name].depth if base.model.name in MODELS else None
-    if key is None:  # such as PPNP, which is infinitely deep: one result stands at every depth
+    if base.model.name == "ppnp" or base.model.name not in MODELS:
+        # PPNP is infinitely deep, and a user's network as deep as it is built.
         result = _at_depth(case, base, budget, runs, by_layer=False)
         return pd.concat(result.assign(layers=depth) for depth in depths)
-    return pd.concat(
-        _at_depth(case, _deepened(base, key, depth), budget, runs, depth == max(depths)).assign(
-            layers=depth
+    frames = []
+    for depth in depths:
+        deeper = config.method(method, checkpoint="last", **_with_depth(base, depth))
+        frames.append(
+            _at_depth(case, deeper, budget, runs, depth == max(depths)).assign(layers=depth)
         )
-        for depth in depths
-    )
+    return pd.concat(frames)
 
 
-def _deepened(method: Method, key: str, depth: int) -> Method:
-    if key in method.options:
-        return replace(method, model=replace(method.model, options=method.options | {key: depth}))
-    return replace(method, layers=depth)
+def _with_depth(method: Method, depth: int) -> dict[str, Any]:
+    """A network that propagates in steps grows deeper by those."""
+    options = method.model.options
+    return {"options": options | {"steps": depth}} if "steps" in options else {"layers": depth}
 
 
 def _at_depth(case: Case, method: Method, budget: str, runs: int, by_layer: bool) -> pd.DataFrame:
@@ -70,13 +72,17 @@ def _at_depth(case: Case, method: Method, budget: str, runs: int, by_layer: bool
         }
         rows.append(names | measured)
         if by_layer and method.model.name in STACKED_GCNS:
-            untrained = _network(case, replace(method, epochs=0), run)
+            untrained = _network(case, _untrained(method), run)
             for stage, network in (("untrained", untrained), ("trained", model)):
                 rows += [
                     names | {"stage": stage} | row
                     for row in _layers(network, engine.whole_graph, step)
                 ]
     return pd.DataFrame(rows)
+
+
+def _untrained(method: Method) -> Method:
+    return replace(method, network=method.network and replace(method.network, epochs=0))
 
 
 def _network(case: Case, method: Method, run: Run) -> Any:

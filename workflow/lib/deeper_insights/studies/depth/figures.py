@@ -66,7 +66,7 @@ def depth(data: pd.DataFrame, titles: Titles) -> Figure:
         style.log_ticks(panel, data["layers"])
         panel.set(title=question, xlabel="Layers", ylabel=value)
         panel.set_ylim(min(0, data[value].min()), None if value == GAP else 102)
-        panel.legend(fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
+        panel.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
     return figure
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from deeper_insights.settings.config import Config
-from deeper_insights.settings.steps import STACKED_GCNS
 from deeper_insights.studies.per_graph import Question, on_every_graph, trials
 from deeper_insights.studies.sources import Measured
-from deeper_insights.studies.specs import (
-    Spec,
-)
+from deeper_insights.studies.specs import Spec
+
+# Each of their layers is one convolution, whose output the study reads.
+STACKED_GCNS = ("gcn", "deep_gcn", "residual", "pairnorm", "dropedge")
 
 
 def specs(config: Config) -> Iterator[Spec]:

@@ -6,11 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from deeper_insights.reporting import style
-from deeper_insights.reporting.style import (
-    Titles,
-    look,
-    panels,
-)
+from deeper_insights.reporting.style import Titles, look, panels
 from deeper_insights.studies.expressiveness.isomorphism import refine, small_pairs
 
 

@@ -2,11 +2,7 @@
 
 import pandas as pd
 
-from deeper_insights.reporting.table import (
-    Table,
-    Titles,
-    listing,
-)
+from deeper_insights.reporting.table import Table, Titles, listing
 
 
 def weisfeiler_lehman(data: pd.DataFrame, titles: Titles) -> Table:

@@ -63,7 +63,7 @@ def spectrum(data: pd.DataFrame, titles: Titles) -> Figure:
     largest = data["eigenvalue"][data["self_loops"] == "with"].max()
     response.axvspan(largest, 2, color=style.GREY, alpha=0.15, label="cut by self-loops")
     response.set(xlabel="Eigenvalue λ", ylabel="Response")
-    response.legend(loc="lower left", fontsize=8)
+    response.legend(loc="lower left")
     return figure
 
 

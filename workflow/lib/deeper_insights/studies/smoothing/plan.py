@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from deeper_insights.settings.config import Config
 from deeper_insights.studies.per_graph import Question, on_every_graph, trials
 from deeper_insights.studies.sources import Measured
-from deeper_insights.studies.specs import (
-    Spec,
-)
+from deeper_insights.studies.specs import Spec
 
 
 def specs(config: Config) -> Iterator[Spec]:

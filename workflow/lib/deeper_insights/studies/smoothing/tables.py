@@ -2,11 +2,7 @@
 
 import pandas as pd
 
-from deeper_insights.reporting.table import (
-    Table,
-    Titles,
-    listing,
-)
+from deeper_insights.reporting.table import Table, Titles, listing
 from deeper_insights.studies.smoothing.spectral import convolution_response, pagerank_response
 
 

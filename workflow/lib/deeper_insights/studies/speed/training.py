@@ -56,11 +56,11 @@ def time_trainings(graph: Graph, labels: np.ndarray, epochs: int) -> pd.DataFram
         config = Config(
             {"engine": "fused" if name == "fused" else "torch", "methods": ["gcn_last"]}
         )
-        method = config.method("gcn_last")
-        engines[name] = kind(graph, replace(method, epochs=1))
+        network: Any = config.method("gcn_last").network
+        engines[name] = kind(graph, replace(network, epochs=1))
         engines[name].train(labels, generator(name), None)  # leaves set-up out of the timing
         shortened = max(math.ceil(epochs * DENSE_SHARE), min(epochs, EPOCHS_TO_LEARN))
-        engines[name].method = replace(method, epochs=shortened if kind is PyGDense else epochs)
+        engines[name].network = replace(network, epochs=shortened if kind is PyGDense else epochs)
 
     seconds = defaultdict(list)
     for repeat in range(REPEATS):  # in turns, so that a busy spell slows all alike
@@ -68,7 +68,7 @@ def time_trainings(graph: Graph, labels: np.ndarray, epochs: int) -> pd.DataFram
             if name != "pyg_dense" or not repeat:
                 start = time.perf_counter()
                 probabilities = engine.train(labels, generator(name, repeat), None)
-                seconds[name].append((time.perf_counter() - start) * epochs / engine.method.epochs)
-                check_learned(name, probabilities, labels, engine.method.epochs)
+                seconds[name].append((time.perf_counter() - start) * epochs / engine.network.epochs)
+                check_learned(name, probabilities, labels, engine.network.epochs)
     rows = [(len(labelled(labels)), name, np.median(times)) for name, times in seconds.items()]
     return pd.DataFrame(rows, columns=["labels", "implementation", "seconds"])

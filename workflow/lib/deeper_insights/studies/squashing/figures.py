@@ -28,7 +28,7 @@ def over_squashing(data: pd.DataFrame, titles: Titles) -> Figure:
         distance.fill_between(hops, low, high, color=COLOURS[i], alpha=0.13, linewidth=0)
     distance.set(title="Does influence fade with distance?", xlabel="Hops", yscale="log")
     distance.set_ylabel("Influence (norm of the Jacobian)")
-    distance.legend(fontsize=8)
+    distance.legend()
 
     for panel, x in ((resistance, "resistance"), (bound, "bound")):
         dots = panel.scatter(pairs[x], pairs["influence"], 7, pairs["hops"], cmap="viridis")
@@ -37,7 +37,7 @@ def over_squashing(data: pd.DataFrame, titles: Titles) -> Figure:
     ends = [pairs["bound"].min(), pairs["bound"].max()]
     bound.plot(ends, ends, color=style.GREY, label="equal")
     bound.set(title="Does the bound hold?", xlabel="Bound", xscale="log")
-    bound.legend(fontsize=8)
+    bound.legend()
     figure.colorbar(dots, ax=bound, label="Hops")
     return figure
 

@@ -3,12 +3,7 @@
 import pandas as pd
 
 from deeper_insights.evaluation.intervals import summarise
-from deeper_insights.reporting.table import (
-    Table,
-    Titles,
-    intervals,
-    listing,
-)
+from deeper_insights.reporting.table import Table, Titles, intervals, listing
 
 
 def over_squashing(data: pd.DataFrame, titles: Titles) -> Table:

@@ -51,7 +51,7 @@ def _rank_diagram(panel: Axes, mean: pd.Series, difference: float, titles: Title
             textcoords="offset points",
             ha="right" if left else "left",
             va="center",
-            fontsize=8,
+            fontsize="small",
         )
     panel.set(xlim=(0.6, count + 0.4), ylim=(first + half - 0.5, 0), yticks=[])
     panel.set_xticks(range(1, count + 1, 1 + count // 12))
@@ -74,7 +74,9 @@ def shortfalls(scores: pd.DataFrame, titles: Titles) -> Figure:
         for (row, column), value in np.ndenumerate(values):
             colour = "white" if value > 0.7 * DARKEST_SHORTFALL else "black"
             text = "–" if np.isnan(value) else f"{value:.0f}"
-            panel.text(column, row, text, ha="center", va="center", fontsize=7, color=colour)
+            panel.text(
+                column, row, text, ha="center", va="center", fontsize="x-small", color=colour
+            )
         names = [literal(titles["dataset"][name]) for name in graphs]
         panel.set_xticks(range(len(graphs)), names, rotation=45, ha="right", rotation_mode="anchor")
         panel.set_yticks(range(len(methods)), [literal(titles["method"][m]) for m in methods])
