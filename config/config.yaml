@@ -11,6 +11,7 @@ budgets:
   default: [1perclass, 3perclass, 5perclass]
 runs: {cora: 50, citeseer: 50, pubmed: 20, default: 20}
 
+from_results: null
 sources: [mirror, origin, package]
 mirror: null
 graphs: {}
@@ -83,6 +84,7 @@ training:
   weight_decay: 5.0e-4
   epochs: 200
 
+methods_file: config/methods.yaml
 definitions:
   lp: {title: LP, model: lp}
   cheby: {title: Cheby, model: cheby}

@@ -8,6 +8,7 @@ from snakemake.exceptions import WorkflowError
 from deeper_insights.core.errors import InputError
 from deeper_insights.core.project import shipped
 from deeper_insights.data.logins import set_logins_aside
+from deeper_insights.pipeline.deployed import with_deployed_methods
 from deeper_insights.pipeline.fingerprints import Fingerprints, code, import_paths
 from deeper_insights.pipeline.launch import interpreter_advice
 from deeper_insights.pipeline.plan import PAGES, Plan
@@ -19,20 +20,23 @@ from deeper_insights.pipeline.resources import (
     minutes,
     study_minutes,
 )
+from deeper_insights.pipeline.stored import PROVENANCE, PUBLISHED, StoredResults
 from deeper_insights.settings import budgets
 from deeper_insights.settings.config import SURVEY, SURVEY_REAL, Config
 from deeper_insights.settings.methods import with_needs
-from deeper_insights.studies.sources import Facts, Karate, Published
+from deeper_insights.studies.sources import Facts, Karate, Published, Scores
 
 set_logins_aside(config)
 if advice := interpreter_advice():
     raise WorkflowError(advice)
 try:
-    settings = Config(config)
+    settings = Config(with_deployed_methods(config))
     plan = Plan(settings)
+    stored = StoredResults.of(plan)
 except InputError as error:
     raise WorkflowError(f"Config error in {error}") from None
-fingerprints = Fingerprints(plan)
+fingerprints = Fingerprints(plan, stored)
+published = StoredResults(plan, PUBLISHED)
 
 # Local jobs all use the first GPU, so they take turns. A profile cannot say this, because any
 # --resources on the command line replaces all of a profile's.
@@ -159,12 +163,60 @@ def predictors(wildcards):
 # Tables, figures and pages.
 
 
+def stored_files(source):
+    try:
+        return not_ours(stored.files(source))
+    except InputError as error:
+        raise WorkflowError(f"Config error in {error}") from None
+
+
+def paths_of(sources):
+    """Where tables and figures find these measurements."""
+    paths = []
+    for source in sources:
+        if isinstance(source, Published):
+            paths += [local(source.path)]
+        elif stored and isinstance(source, Scores):
+            paths += [f"<results>/selected/{source.selection}.npz"]
+        else:
+            paths += stored_files(source) if stored else [source.path]
+    return paths
+
+
 def frames_of(specs):
     """The measurements behind a table or figure, by the names that its function takes."""
-    return lambda w: {
-        name: [local(s.path) if isinstance(s, Published) else s.path for s in sources]
-        for name, sources in specs[w.name].frames.items()
+    return lambda w: {name: paths_of(sources) for name, sources in specs[w.name].frames.items()}
+
+
+def frames_of_each(specs):
+    frames = ((spec.name, *frame) for spec in specs for frame in spec.frames.items())
+    return {f"{table}/{name}": paths_of(sources) for table, name, sources in frames}
+
+
+def stored_tables():
+    return [spec for spec in plan.on_pages("paper") if spec.kind == "table" and stored.has(spec)]
+
+
+def verified_files(wildcards):
+    """What the paper's claims rest on, here and in the shipped runs."""
+    frames, facts = plan.tables["claims"].frames, f"<results>/{PROVENANCE}"
+    return {
+        "scores": paths_of(frames["scores"]),
+        "separation": paths_of(frames["separation"]),
+        "facts": not_ours(stored.found(PROVENANCE)) if stored else [facts],
+        "shipped_scores": not_ours(published.found("scores/**/*.npz")),
+        "shipped_separation": not_ours(published.files(*frames["separation"])),
+        "shipped_facts": not_ours(published.found(PROVENANCE)),
     }
+
+
+def shipped_sources(wildcards):
+    """All that the paper's page needs, without the scores that another file holds as well."""
+    if changed := settings.changes_to_the_paper():
+        raise WorkflowError(f"Only the default runs are shipped, but {changed[0]} is changed.")
+    sources = (source for spec in plan.on_pages("paper") for source in spec.sources)
+    paths = {source.path for source in sources if not isinstance(source, Published)}
+    return sorted(paths - {plan.scores["figure1"].path})
 
 
 def category_in(specs):
@@ -213,10 +265,20 @@ def reported():
     ]
 
 
+def graph_files():
+    datasets = [] if stored else settings["datasets"]
+    return expand("data/graphs/{dataset}{part}.npz", dataset=datasets, part=["", ".truth"])
+
+
+def origin():
+    """Whose runs a page shows."""
+    return stored.origin if stored else f"Computed by this workflow, with seed {settings['seed']}."
+
+
 def outside_predictions():
     return [
         path
-        for scores in plan.runs_files[""]
+        for scores in ([] if stored else plan.runs_files[""])
         for job in scores.trainings
         if plan.methods[job.method].predictions
         for path in plan.prediction_files(*job)
@@ -226,7 +288,7 @@ def outside_predictions():
 def record_of(methods):
     """What the record for reviewers says beside the results."""
     steps = import_paths(*(plan.methods[name] for name in methods))
-    return {"config": dict(settings), "steps": sorted(set(steps))}
+    return {"config": dict(settings), "steps": sorted(set(steps)), "origin": origin()}
 
 
 def split_tables(scope):

@@ -9,9 +9,7 @@ rule report_page:
     input:
         tables=lambda w: files_of(reported(), tables=["html"]),
         figures=lambda w: files_of(reported(), figures=["png"]),
-        graphs=expand(
-            "data/graphs/{dataset}{part}.npz", dataset=settings["datasets"], part=["", ".truth"]
-        ),
+        graphs=graph_files(),
         runs="<results>/runs.csv",
         outside=lambda w: not_ours(outside_predictions()),
         template=local(shipped("workflow/report/page.html")),
@@ -39,9 +37,7 @@ rule compare_record:
     input:
         tables=lambda w: files_of(plan.on_pages("compare"), tables=["html"]),
         figures=lambda w: files_of(plan.on_pages("compare"), figures=["png"]),
-        graphs=expand(
-            "data/graphs/{dataset}{part}.npz", dataset=settings["datasets"], part=["", ".truth"]
-        ),
+        graphs=graph_files(),
         runs="<results>/runs.csv",
         outside=lambda w: not_ours(outside_predictions()),
         template=local(shipped("workflow/report/comparison.html")),

@@ -26,21 +26,21 @@ rule score:
         "../scripts/score.py"
 
 
-rule collect_runs:
-    """Write one row for every run."""
+rule provenance:
+    """Note what made the scores, for whoever draws from them or compares with them."""
     input:
-        scores=lambda w: [scores.path for scores in plan.runs_files[w.scope]],
+        scores=paths_of(plan.runs_files[""]),
     output:
-        runs="<results>/{scope}runs.csv",
+        facts="<results>/provenance.json",
     log:
-        "<logs>/{scope}collect_runs.log",
-    localrule: True
+        "<logs>/provenance.log",
     conda:
         "../envs/workflow.yaml"
     resources:
-        mem_mb=memory(300),
+        mem_mb=memory(200),
         runtime=minutes(5),
     params:
-        fingerprint=lambda w: fingerprints.runs_file(w.scope),
+        seed=settings["seed"],
+        fingerprint=lambda w: fingerprints.runs_file(""),
     script:
-        "../scripts/collect_runs.py"
+        "../scripts/provenance.py"

@@ -1,9 +1,30 @@
-# Any table or figure of a study's plan, and the pages that gather them.
+# The runs as a table, any table or figure of a study's plan, and the pages that gather them.
+
+
+rule collect_runs:
+    """Write one row for every run."""
+    input:
+        scores=lambda w: paths_of(plan.runs_files[w.scope]),
+    output:
+        runs="<results>/{scope}runs.csv",
+    log:
+        "<logs>/{scope}collect_runs.log",
+    localrule: True
+    conda:
+        "../envs/workflow.yaml"
+    resources:
+        mem_mb=memory(300),
+        runtime=minutes(5),
+    params:
+        fingerprint=lambda w: fingerprints.runs_file(w.scope),
+    script:
+        "../scripts/collect_runs.py"
 
 
 rule table:
     """Write one table in every format."""
     input:
+        RECORDS_SINCE,
         unpack(frames_of(plan.tables)),
     output:
         csv=report(
@@ -40,6 +61,7 @@ rule table:
 rule figure:
     """Draw one figure in every format, and write its numbers."""
     input:
+        RECORDS_SINCE,
         unpack(frames_of(plan.figures)),
     output:
         **figure_files("<results>/figures/{name}"),
@@ -80,7 +102,7 @@ rule results_page:
         runtime=minutes(5),
     params:
         title=lambda w: PAGES[w.page],
-        seed=settings["seed"],
+        origin=origin(),
         captions=lambda w: captions_of(plan.on_pages(w.page)),
         fingerprint=lambda w: fingerprints.page("results_page", plan.on_pages(w.page)),
     script:

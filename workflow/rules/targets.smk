@@ -1,20 +1,6 @@
 # What a user asks for by name, beside the Snakefile's `all`.
 
 
-rule download:
-    """Fetch the named graphs of `datasets`, for a later run without a network."""
-    input:
-        folders=[
-            f"data/downloads/{name}" for name in settings["datasets"] if name in settings.named
-        ],
-
-
-rule splits:
-    """Export the splits, for a method that runs elsewhere."""
-    input:
-        tables=split_tables(""),
-
-
 rule tables:
     """The paper's tables."""
     input:
@@ -25,6 +11,23 @@ rule figures:
     """The paper's figures."""
     input:
         figures=files_of(plan.on_pages("paper", "own"), figures=FIGURE_FILES),
+
+
+rule verify:
+    """Run the paper, compare it with the shipped runs cell by cell, and fail on a difference."""
+    input:
+        unpack(verified_files),
+    log:
+        text="<logs>/verify.log",
+        table="<results>/verify.csv",  # no output, which a failure would delete
+    localrule: True
+    conda:
+        "../envs/workflow.yaml"
+    resources:
+        mem_mb=memory(400),
+        runtime=minutes(5),
+    script:
+        "../scripts/verify.py"
 
 
 rule compare:
@@ -78,13 +81,26 @@ rule auto_audit:
         results=results_of("auto_audit"),
 
 
-rule survey_splits:
-    """Export the survey's splits."""
-    input:
-        tables=split_tables(SURVEY),
+if not stored:
 
+    rule download:
+        """Fetch the named graphs of `datasets`, for a later run without a network."""
+        input:
+            folders=[
+                f"data/downloads/{name}" for name in settings["datasets"] if name in settings.named
+            ],
 
-rule predict:
-    """Label every graph under `graphs:`."""
-    input:
-        tables=predictions,
+    rule splits:
+        """Export the splits, for a method that runs elsewhere."""
+        input:
+            tables=split_tables(""),
+
+    rule survey_splits:
+        """Export the survey's splits."""
+        input:
+            tables=split_tables(SURVEY),
+
+    rule predict:
+        """Label every graph under `graphs:`."""
+        input:
+            tables=predictions,

@@ -38,6 +38,7 @@ properties:
     items: {enum: [pdf, png, svg]}
     minItems: 1
     description: "a list of one or more of pdf, png, svg, such as [svg]"
+  from_results: {type: [string, "null"], description: "published, or a folder of results"}
   sources:
     type: array
     items: {enum: [mirror, origin, package]}
@@ -171,6 +172,7 @@ properties:
       compared_up_to: {type: integer, minimum: 0, description: a whole number from 0}
   # The keys of these two are the typed fields in the library's settings/methods.py and definitions.py.
   training: {type: object}
+  methods_file: {type: [string, "null"], description: a YAML file of more definitions}
   definitions:
     type: object
     propertyNames: {pattern: "^[A-Za-z][A-Za-z0-9_]*$", description: "ids of letters, digits and _"}

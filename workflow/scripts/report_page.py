@@ -23,7 +23,8 @@ html = templates.get_template(template.name).render(
         for path in map(Path, files.figures)
     ],
     run_times=run_times(Path(snakemake.log[0]).parent).to_html(index=False, border=0),
-    provenance=provenance([*files.graphs, *files.outside, files.runs], own_steps),
+    provenance={"Runs": record["origin"]}
+    | provenance([*files.graphs, *files.outside, files.runs], own_steps),
     own_steps=own_steps,
     config=yaml.safe_dump(
         record["config"], allow_unicode=True, default_flow_style=None, sort_keys=False

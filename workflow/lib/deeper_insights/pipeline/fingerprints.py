@@ -11,6 +11,7 @@ from deeper_insights.core.code import content, digest, fingerprint
 from deeper_insights.core.project import ROOT
 from deeper_insights.pipeline.plan import Plan
 from deeper_insights.pipeline.resources import networks
+from deeper_insights.pipeline.stored import StoredResults
 from deeper_insights.settings.catalogue import NAMED
 from deeper_insights.settings.methods import ENGINES, Method, Step, with_needs
 from deeper_insights.settings.steps import MODELS
@@ -48,8 +49,8 @@ def import_paths(*parts: Step | Method) -> list[str]:
 
 
 class Fingerprints:
-    def __init__(self, plan: Plan) -> None:
-        self.plan, self.config = plan, plan.config
+    def __init__(self, plan: Plan, stored: StoredResults | None = None) -> None:
+        self.plan, self.config, self.stored = plan, plan.config, stored
         # Many jobs rest on the same file, and many tables on the same training.
         self.content = cache(content)
         self.training = cache(self._training)
@@ -90,6 +91,11 @@ class Fingerprints:
 
     def source(self, source: Source) -> str:
         match source:
+            case Scores() if self.stored:
+                files = self._files(self.stored.files(source))
+                return digest(code("select_scores"), self.stored.selecting(source), files)
+            case _ if self.stored:
+                return digest(*self._files(self.stored.files(source)))
             case Scores(budgets=budgets, trainings=trainings):
                 return digest(code("score"), budgets, [self.training(*job) for job in trainings])
             case Measured():
@@ -105,7 +111,7 @@ class Fingerprints:
         return digest(code("collect_runs"), *map(self.source, self.plan.runs_files[scope]))
 
     def spec(self, spec: Spec) -> str:
-        sources = [self.source(source) for frame in spec.frames.values() for source in frame]
+        sources = list(map(self.source, spec.sources))
         style = self._style() if spec.kind == "figure" else None
         return digest(code(spec.kind, spec.function), self.plan.call(spec), sources, style)
 

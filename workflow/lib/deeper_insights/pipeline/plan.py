@@ -53,7 +53,7 @@ class Plan:
         self.figures = _by_name(spec for spec in specs if isinstance(spec, FigureSpec))
         self.runs_files = {s: list(all_scores(config, s).values()) for s in ("", SURVEY_REAL)}
         self.runs_files[SURVEY] = runs_file(config)
-        frames = [*self.runs_files.values(), *(f for spec in specs for f in spec.frames.values())]
+        frames = [*self.runs_files.values(), *(spec.sources for spec in specs)]
         sources = [source for frame in frames for source in frame]
         self.scores = {each.selection: each for each in sources if isinstance(each, Scores)}
         self.measured = {each.wildcards: each for each in sources if isinstance(each, Measured)}

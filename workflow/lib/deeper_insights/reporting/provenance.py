@@ -5,6 +5,7 @@ import platform
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable
 from importlib.metadata import requires, version
 from pathlib import Path
 
@@ -16,14 +17,20 @@ from deeper_insights.reporting.own_steps import SourceFile
 PACKAGE = "deeper-insights"
 
 
-def provenance(files: list[str], own_steps: list[SourceFile]) -> dict[str, str]:
+def machine(own_steps: Iterable[SourceFile] = ()) -> dict[str, str]:
+    """The code, the system and the packages that this process runs with."""
     needed = [re.split(r"[^\w-]", line)[0] for line in requires(PACKAGE) or [] if ";" not in line]
-    facts = {
+    return {
         "Commit": _commit([step.name for step in own_steps]),
         "System": f"{platform.platform()}, Python {platform.python_version()}",
-        "CPU (of the machine that made this report)": _processor(),
+        "CPU": _processor(),
         "Versions": ", ".join(f"{name} {version(name)}" for name in [PACKAGE, *needed]),
     }
+
+
+def provenance(files: list[str], own_steps: list[SourceFile]) -> dict[str, str]:
+    facts = machine(own_steps)
+    facts["CPU"] += " (of the machine that made this report)"
     for path in files:
         with Path(path).open("rb") as file:
             facts[f"SHA-256 of {path}"] = hashlib.file_digest(file, "sha256").hexdigest()

@@ -57,6 +57,16 @@ class Config(dict[str, Any]):
         only_studied = method in self["studies"]["methods"] and method not in self["methods"]
         return min(drawn, self["studies"]["runs"]) if only_studied else drawn
 
+    def sets_runs(self, scope: str = "") -> bool:
+        """Whether the number of runs is not the default."""
+        defaults = read_yaml("config/config.yaml")
+        return self.section(scope)["runs"] != defaults.get(scope.rstrip("/"), defaults)["runs"]
+
+    def changes_to_the_paper(self) -> list[str]:
+        """The keys that differ from the defaults, of those that the paper's runs depend on."""
+        default, keys = Config(), ["datasets", "methods", "budgets", "runs", "karate_draws"]
+        return [key for key in (*keys, *PROTOCOL, "definitions") if self[key] != default[key]]
+
     def split_settings(self, dataset: str, scope: str = "") -> dict[str, Any]:
         """A class gives at most half of its nodes where some are tiny, as in the surveys."""
         at_most_half = bool(scope) or (dataset in self.named and dataset not in PAPER)

@@ -36,6 +36,11 @@ class Scores:
         return f"<results>/scores/{self.selection}.npz"
 
     @property
+    def shares_trainings(self) -> bool:
+        """Whether the scope's own target runs all of them anyway."""
+        return {job.batch for job in self.trainings} == {ALL_BUDGETS}
+
+    @property
     def cells(self) -> set[tuple[str, str, str]]:
         return {
             (dataset, budget, method)

@@ -30,6 +30,10 @@ class Spec:
     kind: ClassVar[str]
 
     @property
+    def sources(self) -> list[Source]:
+        return [source for frame in self.frames.values() for source in frame]
+
+    @property
     def function(self) -> str:
         shared, _, name = self.maker.rpartition(".")
         module = f"reporting.{shared}" if shared else f"studies.{self.study}.{self.kind}s"
