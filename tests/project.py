@@ -69,6 +69,15 @@ class Project:
         assert bool(process.returncode) == fails, output[-5000:]
         return output
 
+    def trained(self):
+        """How many runs each job computed when it last ran, by the name of its log."""
+        counts = {}
+        for kind in ("train", "expand"):
+            for log in self.folder.glob(f"logs/{kind}/*/*/*.log"):
+                done = re.findall(r"(\d+) of \d+ runs done", log.read_text())
+                counts[f"{kind}/{log.stem}"] = int(done[-1]) if done else 0
+        return counts
+
     def planned(self, *arguments, **changes):
         """The jobs that a run would start, by the names of their logs."""
         output = self.run("--dry-run", *arguments, **changes)

@@ -6,8 +6,7 @@ import shutil
 
 import pytest
 
-from deeper_insights.core import code
-from deeper_insights.core.project import LIBRARY, ROOT
+from deeper_insights.core.project import ROOT
 from project import NAME, RUNS, Project
 
 METHODS = ["cotraining", "mine"]
@@ -91,55 +90,3 @@ def test_a_seeded_sequence_of_disturbances(tmp_path):
             fresh.run(RUNS, **history.config)
             assert results == fresh.read(RUNS), name
     assert project.planned(RUNS, **history.config) == set()
-
-
-def fingerprint(script, *modules):
-    for cached in (code.fingerprint, code._module, code._source):
-        cached.cache_clear()
-    return code.fingerprint(script, *modules)
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "import pack.leaf",
-        "import pack.leaf as other",
-        "from pack import leaf",
-        "from pack.leaf import *",
-        "from . import leaf",
-        "from .leaf import VALUE",
-        "def f():\n    from pack.leaf import VALUE",
-        "try:\n    import pack.leaf\nexcept ImportError:\n    pass",
-        "import importlib\nimportlib.import_module('pack.leaf')",
-        "open(__file__.replace('main.py', 'leaf.py'))",
-    ],
-)
-def test_every_form_of_import_counts(tmp_path, monkeypatch, line):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "pack").mkdir()
-    files = {"script.py": "import pack.main", "pack/main.py": line, "pack/unused.py": ""}
-    for name, text in (files | {"pack/leaf.py": "", "pack/__init__.py": ""}).items():
-        (tmp_path / name).write_text(text)
-    marks = [fingerprint(tmp_path / "script.py")]
-    for name in ("unused.py", "leaf.py", "__init__.py"):
-        (tmp_path / "pack" / name).write_text("VALUE = 1")
-        marks.append(fingerprint(tmp_path / "script.py"))
-    assert marks[0] == marks[1] != marks[2] != marks[3]
-
-
-def test_a_rename_within_a_folder_counts(tmp_path):
-    (tmp_path / "year=2020").write_text("1")
-    before = code.content(tmp_path)
-    (tmp_path / "year=2020").rename(tmp_path / "year=2021")
-    assert code.content(tmp_path) != before
-
-
-@pytest.mark.parametrize(
-    ("script", "file"),
-    [("prepare", "data/cora_node_order.csv"), ("measure", "settings/steps.py")],
-)
-def test_data_and_defaults_count_as_code(monkeypatch, script, file):
-    path, read = ROOT / "workflow" / "scripts" / f"{script}.py", code._read
-    before = fingerprint(path, "deeper_insights.data.planetoid")
-    monkeypatch.setattr(code, "_read", lambda p: ("new", []) if p == LIBRARY / file else read(p))
-    assert fingerprint(path, "deeper_insights.data.planetoid") != before

@@ -1,17 +1,6 @@
 # Label the graphs that are defined under `graphs:`.
 
 
-def prediction_files(wildcards):
-    return {key: path.format(**wildcards) for key, path in rules.label_graph.output.items()}
-
-
-def left_over(wildcards):
-    """A run that was stopped between the next two rules leaves a mark that must not count."""
-    mark = Path(rules.keep_edits.output.done.format(**wildcards))
-    at_risk = mark.exists() and Path(prediction_files(wildcards)["table"]).exists()
-    return at_risk and mark.stat().st_mtime_ns
-
-
 # Snakemake deletes a job's outputs before it starts. Its update() would spare them, but lets the
 # old ones pass for new after a failure. A temporary input is made anew before each such start.
 rule keep_edits:

@@ -53,14 +53,13 @@ properties:
     description: "settings by name, such as {mine: {edges: e.csv, labels: l.csv}}"
     additionalProperties:
       type: object
-      required: [edges]
-      description: files and options, among them edges
+      description: files and options, among them edges or nodes
       # The other keys are the command line's reading options.
       properties:
-        edges: *text
-        labels: &files {type: [string, array], items: *text, description: a file or a list of files}
+        edges: &files {type: [string, array], items: *text, description: a file or a list of files}
+        labels: *files
         corrections: *files
-        check_labels: *text
+        check_labels: *files
         precision: &precision
           {type: [number, "null"], exclusiveMinimum: 0, exclusiveMaximum: 1,
            description: a share such as 0.9}

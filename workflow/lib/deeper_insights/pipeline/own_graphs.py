@@ -1,28 +1,39 @@
 """The keys of a graph under `graphs:`, which takes every reading option of the command line."""
 
-from dataclasses import fields
+from argparse import BooleanOptionalAction
+from dataclasses import Field, fields
 from typing import Any
 
+from deeper_insights.core.errors import InputError
 from deeper_insights.reading.options import Options
 from deeper_insights.settings.schema import SCHEMA, validated
 
 GRAPH_FILES = ("edges", "labels", "features", "nodes")
 PREDICTION_FILES = ("corrections", "check_labels")
-# Options that YAML can also spell in other ways than as text with commas.
-LISTS = {
-    "unlabelled": ["string", "number", "array"],
-    "keep_columns": ["string", "array", "boolean"],
-    "column_kinds": ["string", "array", "object"],
+# What YAML may hold for an option, beside text and a list where the command takes several.
+OTHER_TYPES = {
+    "keep_columns": ["boolean", "array"],
+    "column_kinds": ["object", "array"],
+    "unlabelled": ["number"],
+    "positive": ["number", "boolean"],
 }
 
 
 def reading_options(name: str, own: dict[str, Any]) -> dict[str, Any]:
+    if not own.keys() & {"edges", "nodes"}:
+        raise InputError(f"graphs.{name}: it names no graph. Allowed: edges, nodes, or both.")
     checked_before = SCHEMA["properties"]["graphs"]["additionalProperties"]["properties"]
     rules: dict[str, Any] = {key: {} for key in checked_before}
-    for option in fields(Options):
-        kind = "boolean" if option.default is False else LISTS.get(option.name, "string")
-        rules[option.name] = {"type": kind, "description": option.metadata["help"]}
-        if "choices" in option.metadata:
-            rules[option.name] = {"enum": list(option.metadata["choices"])}
+    rules |= {option.name: _rule(option) for option in fields(Options)}
     own = validated(own, {"properties": rules, "additionalProperties": False}, f"graphs.{name}")
     return {key: value for key, value in own.items() if rules[key]}
+
+
+def _rule(option: Field) -> dict[str, Any]:
+    action, rule = option.metadata.get("action"), {"description": option.metadata["help"]}
+    if "choices" in option.metadata:
+        return {"enum": list(option.metadata["choices"])}
+    if option.default is False or action is BooleanOptionalAction:
+        return rule | {"type": "boolean"}
+    several = ["array"] if action == "append" else []
+    return rule | {"type": ["string", *several, *OTHER_TYPES.get(option.name, [])]}
