@@ -42,8 +42,7 @@ lint: $(INSTALLED)
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(SNAKEMAKE) --lint
 	$(BIN)/lint-imports
-	$(BIN)/mypy workflow/lib
-	$(BIN)/mypy workflow/scripts --disable-error-code name-defined
+	$(BIN)/mypy workflow/lib workflow/scripts
 
 docs/rulegraph.png: Snakefile workflow/rules/*.smk | $(INSTALLED)
 	$(SNAKEMAKE) --rulegraph | dot -Tpng -Grankdir=LR -Gdpi=70 > $@

@@ -44,8 +44,12 @@ def telegram(dataset: str, folder: Path) -> tuple[Graph, Truth]:
 
 
 def walmart(dataset: str, folder: Path) -> tuple[Graph, Truth]:
+    return _read(*walmart_tables(folder))
+
+
+def walmart_tables(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each basket becomes a node without a class, joined to its products, which count from 1."""
-    baskets, numbers, names = map(_lines, open_checked(dataset, folder))
+    baskets, numbers, names = map(_lines, open_checked("walmart", folder))
     pairs = [
         (f"basket {basket}", f"product {product}")
         for basket, line in enumerate(baskets)
@@ -54,14 +58,19 @@ def walmart(dataset: str, folder: Path) -> tuple[Graph, Truth]:
     edges = pd.DataFrame(pairs, columns=ENDS)
     classes = {f"product {i}": names[int(k) - 1] for i, k in enumerate(numbers, start=1)}
     nodes = pd.DataFrame({"id": [*classes, *edges["source"].unique()]})
-    return _read(edges, nodes.assign(label=nodes["id"].map(classes)))
+    return edges, nodes.assign(label=nodes["id"].map(classes))
 
 
 def twitch_en(dataset: str, folder: Path) -> tuple[Graph, Truth]:
     """The class is whether a streamer uses mature language."""
-    edges, streamers = map(pd.read_csv, open_checked(dataset, folder))
-    nodes = streamers.drop(columns="id").rename(columns={"new_id": "id", "mature": "label"})
-    return _read(edges.set_axis(ENDS, axis=1), nodes)
+    return _read(*twitch_tables(folder, "mature"))
+
+
+def twitch_tables(folder: Path, label: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """One of days, mature, views and partner is the label, and the others are features."""
+    edges, streamers = map(pd.read_csv, open_checked("twitch_en", folder))
+    nodes = streamers.drop(columns="id").rename(columns={"new_id": "id", label: "label"})
+    return edges.set_axis(ENDS, axis=1), nodes
 
 
 def _lines(file: IO[bytes]) -> list[str]:
