@@ -39,12 +39,12 @@ test-cluster: $(INSTALLED)
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/snakefmt --check Snakefile workflow/rules
-	$(SNAKEMAKE) --lint
+	$(BIN)/snakefmt --check Snakefile workflow/Snakefile workflow/rules
+	$(SNAKEMAKE) --lint --directory .test
 	$(BIN)/lint-imports
 	$(BIN)/mypy workflow/lib workflow/scripts
 
-docs/rulegraph.png: Snakefile workflow/rules/*.smk | $(INSTALLED)
+docs/rulegraph.png: workflow/Snakefile workflow/rules/*.smk | $(INSTALLED)
 	$(SNAKEMAKE) --rulegraph | dot -Tpng -Grankdir=LR -Gdpi=70 > $@
 
 # Runs everything, and copies the pages of results into the manual.
