@@ -10,7 +10,7 @@ import pytest
 
 from deeper_insights import InputError, NodeClassifier, api, expand_labels, predict, suggest
 from deeper_insights.learning import calling
-from deeper_insights.predicting import classifier
+from deeper_insights.predicting import estimators
 from graphs import communities, first_of_each
 
 GRAPH, TRUTH = communities()
@@ -21,7 +21,7 @@ def model(**options):
     return NodeClassifier(GRAPH.adjacency, GRAPH.features, **options)
 
 
-@pytest.mark.parametrize("module", [api, classifier])
+@pytest.mark.parametrize("module", [api, estimators])
 def test_the_examples(module):
     failed, attempted = doctest.testmod(module)
     assert attempted and not failed

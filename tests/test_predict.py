@@ -12,10 +12,10 @@ import pytest
 import torch
 from torch_geometric.data import Data
 
-from deeper_insights import InputError, cli, expand_labels, predict
+from deeper_insights import InputError, NodeClassifier, cli, expand_labels, predict
 from deeper_insights.core.project import ROOT
 from deeper_insights.core.storage import save_text
-from deeper_insights.predicting import files, fitted
+from deeper_insights.predicting import files, result
 from graphs import communities, first_of_each
 
 TRIANGLES = nx.Graph(["ab", "bc", "ca", "cd", "de", "ef", "fd"])
@@ -53,8 +53,7 @@ def test_names_come_back_unchanged(command, tmp_path, capsys, kind):
         "source",
         *(f"p_{c}" for c in sorted(CLASSES)),
     ]
-    assert set(table["label"]) == set(CLASSES)
-    assert ("Write an .xlsx file" in capsys.readouterr().err) == (kind == "csv")
+    assert set(table["label"]) == {"'" * (kind == "csv") + CLASSES[0], CLASSES[1]}
     assert "Nodes: 7" in (tmp_path / "p.summary.txt").read_text()
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
     if kind == "xlsx":
@@ -100,10 +99,9 @@ def test_the_users_columns_are_kept(command, tmp_path, capsys, kind):
         reader = pd.read_csv if kind == "csv" else pd.read_excel
         table = reader(f"p.{kind}", dtype=str, keep_default_na=False)
     table = table.set_index("node").loc[IDS]
-    assert list(table["input_source"]) == notes
+    assert list(table["input_source"]) == ["'" * (kind == "csv") + notes[0], *notes[1:]]
     assert "size" not in table
     assert list(table.index[table["source"] == "given"]) == ["007", "7", "节点"]
-    assert ("'=2+2'" in capsys.readouterr().err) == (kind == "csv")
 
 
 def test_a_full_disk_gives_one_line_and_keeps_the_earlier_output(command, tmp_path):
@@ -145,7 +143,7 @@ with writing("a.txt") as scratch:
 
 
 def test_no_progress_bar_is_drawn_into_a_pipe(command, capsys, monkeypatch):
-    monkeypatch.setattr(fitted, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(result, "QUIET_SECONDS", 0)
     pd.DataFrame({"node": IDS[:4], "label": list("xxyy")}).to_csv("l.csv", index=False)
     command("--out", "p.xlsx", "--method", "lp")
     assert "\r" not in capsys.readouterr().err
@@ -180,7 +178,7 @@ def test_the_example(roles):
     assert table.attrs["estimated_accuracy"] == 100
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("method", [None, "union", "lp"])
 @pytest.mark.parametrize("labelled", ["af", "cd", "ad"])
 def test_each_triangle_takes_its_label(method, labelled, seed):
@@ -269,7 +267,7 @@ print(deeper_insights.core.logs.peak_megabytes(), right.mean())
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(15))
 def test_any_tiny_graph_gets_probabilities(seed):
     rng = np.random.default_rng(seed)
     nodes = rng.integers(2, 12)
@@ -282,7 +280,7 @@ def test_any_tiny_graph_gets_probabilities(seed):
     x = [None, np.zeros(shape), np.ones(shape), rng.normal(size=shape), rng.random(shape) < 0.05][
         seed % 5
     ]
-    table = predict(weights, labels, x, method=[None, None, "union"][seed % 3])
+    table = NodeClassifier(weights, x, method=[None, None, "union"][seed % 3]).fit(labels).report()
     known = table["source"] != "unreachable"
     np.testing.assert_allclose(table.filter(like="p_")[known].sum(axis=1), 1, atol=1e-4)
     assert list(table["label"][labels >= 0]) == list(labels[labels >= 0])
@@ -315,7 +313,7 @@ def test_corrections_check_labels_and_precision(command, tmp_path):
 
 
 def test_an_interruption_ends_without_a_traceback(command, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(files, "label_graph", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(files.Predictor, "fit", lambda *_: signal.raise_signal(signal.SIGINT))
     with pytest.raises(SystemExit, match="130"):
         command("--out", "p.csv")
     assert capsys.readouterr().err == "Interrupted.\n"

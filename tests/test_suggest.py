@@ -34,7 +34,7 @@ def test_classes_without_a_label_come_first(seen):
 
 def test_the_guess_is_the_prediction():
     given = first_of_each(TRUTH, 2)
-    table = suggest(GRAPH.adjacency, given, GRAPH.features, count=20)
+    table = suggest(GRAPH.adjacency, given, GRAPH.features, count=20).dropna(subset="guess")
     said = predict(GRAPH.adjacency, given, GRAPH.features, folds=0).loc[table["node"]]
     assert list(table["guess"]) == list(said["label"])
     assert "given" not in set(said["source"])

@@ -1,5 +1,8 @@
 """The estimate, acceptance and suspects, against draws whose truth is known."""
 
+from dataclasses import replace
+from functools import partial
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -11,15 +14,18 @@ from sklearn.metrics import balanced_accuracy_score, precision_score, recall_sco
 from deeper_insights import InputError, NodeClassifier, expand_labels, predict
 from deeper_insights.data.truth import Truth
 from deeper_insights.graphs.graph import Graph, unit_rows
-from deeper_insights.graphs.labels import keep_only, labelled, one_hot
+from deeper_insights.graphs.labels import keep_only, one_hot
 from deeper_insights.settings.config import Config
 from deeper_insights.studies.case import Case
 from deeper_insights.studies.estimate import coverage, tables
-from deeper_insights.uncertainty.acceptance import accept
-from deeper_insights.uncertainty.estimate import assess, score, share_right
-from deeper_insights.uncertainty.hiding import deal_folds, refit_by_folds
-from deeper_insights.uncertainty.sample import Sample
-from deeper_insights.uncertainty.selection import of_labelled_kind
+from deeper_insights.tasks.classes import Classes
+from deeper_insights.tasks.task import NO_WISHES, Wishes
+from deeper_insights.uncertainty.estimate import share
+from deeper_insights.uncertainty.hiding import refit_by_folds
+from deeper_insights.uncertainty.kinds import of_labelled_kind
+from deeper_insights.uncertainty.random_order import labelled_top, random_order
+from deeper_insights.uncertainty.sample import Evidence, Sample, support
+from deeper_insights.uncertainty.selection import in_graph
 from graphs import communities, first_of_each, of
 
 GRAPH, TRUTH = communities(size=150, inside=0.03, between=0.004)
@@ -41,14 +47,26 @@ def mixture(rng, nodes=600, classes=5, distance=2.0):
 
 
 def assessed(pick, seed, **shape):
-    """Of the labels that `pick` chooses, and the true accuracy."""
+    """The estimated accuracy from the labels that `pick` chooses, or None; and the true one."""
     rng = np.random.default_rng(seed)
     truth, points, probabilities = mixture(rng, **shape)
-    given = keep_only(truth, pick(truth, probabilities))
-    graph, others = of(nx.cycle_graph(rng.permutation(len(truth)))), np.flatnonzero(given < 0)
-    hidden = probabilities[labelled(given)]
-    found = assess(graph, unit_rows(points).__getitem__, given, hidden, probabilities, others, rng)
+    target = Classes.target(keep_only(truth, pick(truth, probabilities)), np.unique(truth))
+    rows, others = target.rows, np.flatnonzero(~target.is_given)
+    near = support(of(nx.cycle_graph(rng.permutation(len(truth)))).adjacency, target.is_given)
+    hidden = replace(Sample.of(target.values, probabilities[rows]), design_effect=2)
+    compared = partial(in_graph, rows, others, near, unit_rows(points).__getitem__, rng)
+    evidence = target.task.evidence(target.values, hidden, probabilities[others], compared)
+    found = target.task.assess(evidence, {}, NO_WISHES).estimates.get("accuracy")
     return found, np.mean(probabilities.argmax(axis=1)[others] == truth[others])
+
+
+def accepted_of(truth, probabilities, labels=1000):
+    """Whether each node after the labelled ones is accepted at 90%, is right, and its class."""
+    task, sample = Classes(np.unique(truth)), Sample.of(truth[:labels], probabilities[:labels])
+    others = probabilities[labels:]
+    calibration = task.calibrate(Evidence(sample, sample, others), Wishes(precision=0.9))
+    table = task.answers(others, calibration, None)
+    return table.assign(right=table["label"] == truth[labels:])
 
 
 def anywhere(count):
@@ -64,18 +82,20 @@ def per_class(*counts):
 
 
 def test_the_interval_is_wilsons():
-    sample = Sample(np.arange(30) // 24, np.zeros(30, int), np.ones(30), np.ones(30), 1.5)
+    sample = replace(Sample.of(np.zeros(30), np.ones((30, 1))), design_effect=1.5)
     wanted = binomtest(16, 20).proportion_ci(method="wilson")
-    assert share_right(sample) == pytest.approx((0.8, *wanted, 30))
+    assert share(sample, np.arange(30) < 24) == pytest.approx((0.8, *wanted))
 
 
 def test_the_figures_per_class_are_scikit_learns():
     truth, _, probabilities = mixture(np.random.default_rng(0))
-    found, pair = score(Sample.of(truth, probabilities), "check"), (truth, probabilities.argmax(1))
-    for ours, theirs in ((found.recall, recall_score), (found.precision, precision_score)):
-        assert [each.share for each in ours.values()] == pytest.approx(theirs(*pair, average=None))
-    assert found.balanced == pytest.approx(balanced_accuracy_score(*pair))
-    assert found.guessing == np.bincount(truth).max() / len(truth)
+    sample, pair = Sample.of(truth, probabilities), (truth, probabilities.argmax(1))
+    found = Classes(np.arange(5)).assess(Evidence(sample, sample, probabilities), {}, NO_WISHES)
+    for ours, theirs in (("recall", recall_score), ("precision", precision_score)):
+        assert list(found.by_class[ours]) == pytest.approx(theirs(*pair, average=None))
+    balanced = found.estimates["balanced_accuracy"].value
+    assert balanced == pytest.approx(balanced_accuracy_score(*pair))
+    assert found.estimates["baseline"].value == np.bincount(truth).max() / len(truth)
 
 
 def test_every_label_is_hidden_once_and_one_learnt_by_heart_gets_no_credit():
@@ -85,15 +105,16 @@ def test_every_label_is_hidden_once_and_one_learnt_by_heart_gets_no_credit():
         assert set(labels) == set(range(-1, labels.max() + 1))
         return np.where(labels[:, None] < 0, np.eye(labels.max() + 1)[-1], one_hot(labels))
 
-    hidden = refit_by_folds(by_heart, given, deal_folds(given, 5, np.random.default_rng(0)))
+    folds = Classes.target(given).folds(5, np.random.default_rng(0))
+    hidden = refit_by_folds(by_heart, given, folds)
     np.testing.assert_array_equal(hidden, np.eye(3)[[2] * 6])
 
 
 @pytest.mark.parametrize("pick", [anywhere(100), per_class(*[10] * 5)])
 def test_fair_labels_get_a_figure_that_holds(pick):
     found, truth = zip(*(assessed(pick, seed) for seed in range(40)), strict=True)
-    share, low, high, _ = np.array([each.accuracy for each in found]).T
-    assert abs(np.mean(share - truth)) < 0.04
+    value, low, high = np.array(found).T
+    assert abs(np.mean(value - truth)) < 0.04
     assert np.mean((low <= truth) & (truth <= high)) >= 0.9
     assert np.median(high - low) < 0.35
 
@@ -109,13 +130,41 @@ def test_fair_labels_get_a_figure_that_holds(pick):
 )
 def test_lopsided_or_chosen_labels_get_no_wrong_figure(pick):
     for found, truth in (assessed(pick, seed) for seed in range(5)):
-        assert found.accuracy is None or found.accuracy.low <= truth <= found.accuracy.high
+        assert found is None or found.low <= truth <= found.high
 
 
-def test_a_class_that_only_seems_rare_widens_the_interval():
-    found, truth = assessed(per_class(3, 60), 0, classes=2, distance=0.01)
-    assert found.basis == "lopsided"
-    assert found.accuracy.low < truth < 0.75 < 0.9 < found.accuracy.share
+@pytest.mark.parametrize("counts", [(1, 20), (3, 60), (5, 20), (15, 150)])
+def test_a_class_that_only_seems_rare_gets_no_figure(counts):
+    assert assessed(per_class(*counts), 0, classes=2, distance=0.01)[0] is None
+
+
+def test_a_class_that_the_graph_shows_to_be_rare_gets_one():
+    rng = np.random.default_rng(0)
+    truth = (rng.random(5000) < 0.03).astype(int)
+    points = 1.5 * one_hot(truth) + rng.normal(size=(5000, 2))
+    probabilities = softmax(1.5 * points + np.log([0.97, 0.03]), axis=1)
+    hidden = Sample.of(truth[:800], probabilities[:800])
+    assert Classes(np.arange(2)).evidence(truth[:800], hidden, probabilities[800:], list).sample
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_uniform_labels_among_many_classes_are_a_random_sample(seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.integers(200, size=3000)
+    probabilities = softmax(6 * one_hot(truth) + rng.normal(size=(3000, 200)), axis=1)
+    hidden = Sample.of(truth[:1000], probabilities[:1000])
+    assert Classes(np.arange(200)).evidence(truth[:1000], hidden, probabilities[1000:], list).sample
+
+
+def test_the_top_of_the_random_order_is_recognised_among_other_labels():
+    ids = pd.Index([f"n{i}" for i in range(2000)])
+    order, is_given = random_order(ids, 0), np.arange(2000) < 100
+    assert not len(labelled_top(order, is_given))
+    asked = np.delete(order[:30], [4, 17])  # two were left blank
+    is_given[asked] = True
+    assert set(asked) <= set(labelled_top(order, is_given)) <= set(order[:32])
+    grown = ids.insert(0, "new")[random_order(ids.insert(0, "new"), 0)]
+    assert list(grown.drop("new")) == list(ids[order])
 
 
 def test_the_summary_says_why_there_is_no_figure(model):
@@ -166,22 +215,20 @@ def test_the_accepted_reach_the_precision_and_are_not_too_few():
     for seed in range(20):
         truth, _, probabilities = mixture(np.random.default_rng(seed), 6000)
         probabilities = softmax(3 * np.log(probabilities), axis=1)  # far too sure
-        sample, rest = (Sample.of(truth[p], probabilities[p]) for p in np.s_[:1000, 1000:])
-        accepted = accept(sample, probabilities[1000:], 0.9).accepted
-        by_threshold = rest.right[np.argsort(-rest.confidence)].cumsum() / np.arange(1, 5001)
-        reached.append(rest.right[accepted].mean() >= 0.885)
-        enough.append(accepted.sum() >= 0.8 * np.flatnonzero(by_threshold >= 0.9).max())
+        table = accepted_of(truth, probabilities).sort_values("confidence", ascending=False)
+        by_threshold = table["right"].expanding().mean()
+        reached.append(table.query("accepted")["right"].mean() >= 0.885)
+        enough.append(table["accepted"].sum() >= 0.8 * np.flatnonzero(by_threshold >= 0.9).max())
     assert np.mean(reached) >= 0.9 and np.mean(enough) >= 0.9
 
 
-def test_a_class_that_is_sure_and_wrong_is_not_accepted():
-    truth, _, probabilities = mixture(np.random.default_rng(0), 4000, distance=3)
-    predicted = probabilities.argmax(axis=1)
-    truth[(predicted == 2) & (np.arange(4000) % 3 > 0)] = 0
-    sample = Sample.of(truth[:1000], probabilities[:1000])
-    taken = accept(sample, probabilities[1000:], 0.9)
-    assert taken.short == [2]
-    assert set(predicted[1000:][taken.accepted]) == {0, 1, 3, 4}
+@pytest.mark.parametrize("count", [30, 150, 1000])
+def test_a_class_that_is_sure_and_often_wrong_is_not_accepted_however_rare(count):
+    truth, _, probabilities = mixture(np.random.default_rng(0), 6000, classes=4, distance=3)
+    rare = np.linspace(0, 5999, count).astype(int)
+    probabilities = np.c_[probabilities, np.zeros(6000)]
+    probabilities[rare], truth[rare[::2]] = [0.001] * 4 + [0.996], 4
+    assert set(accepted_of(truth, probabilities).query("accepted")["label"]) == {0, 1, 2, 3}
 
 
 def test_too_few_labels_accept_nothing(model):

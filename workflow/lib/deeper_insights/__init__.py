@@ -9,9 +9,26 @@ from typing import TYPE_CHECKING, Any
 from deeper_insights.core.errors import InputError
 
 if TYPE_CHECKING:
-    from deeper_insights.api import NodeClassifier, expand_labels, predict, suggest
+    from deeper_insights.api import (
+        NodeClassifier,
+        NodeRanker,
+        NodeRegressor,
+        NodeTagger,
+        expand_labels,
+        predict,
+        suggest,
+    )
 
-__all__ = ["InputError", "NodeClassifier", "expand_labels", "predict", "suggest"]
+__all__ = [
+    "InputError",
+    "NodeClassifier",
+    "NodeRanker",
+    "NodeRegressor",
+    "NodeTagger",
+    "expand_labels",
+    "predict",
+    "suggest",
+]
 
 
 def __getattr__(name: str) -> Any:

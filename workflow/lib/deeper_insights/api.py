@@ -1,17 +1,36 @@
-"""The Python interface: `NodeClassifier`, and one round of it as a function."""
+"""The Python interface: the estimators, and a single round as a function."""
 
 from typing import Any
 
 import pandas as pd
 
-from deeper_insights.predicting.arguments import check_precision, check_whole
-from deeper_insights.predicting.classifier import GraphLike, NodeClassifier, PerNode, Table
+from deeper_insights.core.threads import using_threads
+from deeper_insights.predicting.arguments import as_wishes, check_whole
+from deeper_insights.predicting.estimators import (
+    GraphLike,
+    NodeClassifier,
+    NodeRanker,
+    NodeRegressor,
+    NodeTagger,
+    PerNode,
+    Table,
+)
+from deeper_insights.predicting.predictor import Predictor
+from deeper_insights.predicting.returned import reported
 
-__all__ = ["NodeClassifier", "expand_labels", "predict", "suggest"]
+__all__ = [
+    "NodeClassifier",
+    "NodeRanker",
+    "NodeRegressor",
+    "NodeTagger",
+    "expand_labels",
+    "predict",
+    "suggest",
+]
 
 
 def predict(
-    graph: GraphLike,
+    graph: GraphLike = None,
     labels: PerNode = None,
     features: PerNode = None,
     *,
@@ -21,20 +40,24 @@ def predict(
     folds: int = 5,
     threads: int | None = None,
     precision: float | None = None,
+    coverage: float | None = None,
+    share: float | None = None,
     corrections: PerNode = None,
     check_labels: PerNode = None,
+    previous: Table | None = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """Label every node of a graph from a few given labels.
+    """Predict a class, a number or tags for every node from a few labels, or search for more.
 
     Parameters
     ----------
     graph : PyG Data, networkx graph, adjacency matrix, data frame of edges, or path
-        A `Data` object brings its own `x`, and its `y` within `train_mask`.
+        A `Data` object brings its own `x`, and its `y` within `train_mask`. A list of paths is
+        joined. With `nodes` or `features` there need be no graph.
     labels, features : table, mapping, array or str, optional
         A table or a path, a mapping from node to value, an array in the graph's node order, or
-        the name of a networkx attribute. In an array, None, NaN and negative numbers mean
-        unlabelled. A list of tables as `labels` is joined.
+        the name of a networkx attribute. In an array, None and NaN mean unlabelled, and so do
+        negative numbers among classes. A list of tables as `labels` is joined.
     nodes : data frame or path, optional
         One table with an id, perhaps a label, and columns of any kind, which become features.
     method : str, optional
@@ -47,20 +70,34 @@ def predict(
     precision : float, optional
         Adds the column `accepted`: true for the given labels, and for as many predictions as can
         be had with this share of them right.
+    coverage : float, optional
+        For numbers: the share of the true values that lie between `low` and `high`; by default 0.9.
+    share : float, optional
+        For a search: the share of the nodes that are hits, if you know it.
     corrections : like `labels`, optional
         Labels that override the others.
     check_labels : like `labels`, optional
         A random sample that is not learnt from, only scored on.
+    previous : data frame or path, optional
+        An earlier output, to be compared with.
     **options
-        The command line's reading options, such as `unlabelled="NA"` or `keep_columns=["title"]`.
+        The command line's reading options, such as `keep_columns=["title"]`. By default the labels
+        show what is to be predicted; `target="class"`, `"number"` or `"tags"` says so, and
+        `positive=CLASS` asks for a search.
 
     Returns
     -------
     DataFrame
-        The columns node, label, confidence, source and p_CLASS. Its `attrs` hold `summary` (text),
-        `estimated_accuracy` and its `estimated_interval` (percent, or NaN where the labels cannot
-        tell), `suspects`, the nodes whose given label the rest contradict, and `suspect_table`,
-        the columns of their ranked table.
+        For classes the columns node, label, confidence, source and p_CLASS. For numbers node,
+        value, low, high and source; for tags node, label, source and p_TAG; and for a search node,
+        rank, score and source, the best first. Its `attrs` hold:
+
+        - `summary`, the text of the summary file, and `target`, the kind that was predicted;
+        - `estimates`, each measure's value and 95% interval by name, if the labels can tell;
+        - `estimated_accuracy` and its `estimated_interval` in percent, or else NaN;
+        - `suspects`, the nodes whose given label the rest contradict, and `suspect_table`, the
+          columns of their ranked table;
+        - with `previous`, `changed`: the columns node, before and now.
 
     Raises
     ------
@@ -78,15 +115,17 @@ def predict(
     4      4   Mr. Hi  predicted
     29    29  Officer  predicted
     """
-    check_precision(precision)
+    wishes = as_wishes(precision=precision, coverage=coverage, share=share)
     check_whole("folds", folds, 0)
-    model = NodeClassifier(graph, features, nodes, method, seed, threads=threads, **options)
-    model._start(labels, corrections, check_labels, least_classes=2)
-    return model.report(precision=precision, folds=folds)
+    with using_threads(threads):
+        predictor = Predictor(graph, features, nodes, method, seed, **options)
+        data = predictor.read_last(labels, corrections, check_labels)
+        predictor.check_leaves_work(data)
+        return reported(predictor.fit(data, wishes, folds, previous))
 
 
 def expand_labels(
-    graph: GraphLike,
+    graph: GraphLike = None,
     labels: PerNode = None,
     features: PerNode = None,
     *,
@@ -122,14 +161,14 @@ def expand_labels(
     >>> list(table), sorted(set(table["source"]))
     (['node', 'label', 'source', 'confidence'], ['added', 'given'])
     """
-    check_precision(precision)
+    as_wishes(precision=precision)
     model = NodeClassifier(graph, features, nodes, method, seed, threads=threads, **options)
-    model._start(labels, corrections, check_labels, least_classes=2)
+    model.fit(labels, corrections=corrections, check_labels=check_labels)
     return model.expand(precision=precision)
 
 
 def suggest(
-    graph: GraphLike,
+    graph: GraphLike = None,
     labels: PerNode = None,
     features: PerNode = None,
     *,
@@ -169,6 +208,7 @@ def suggest(
     ['Mr. Hi', 'Officer']
     """
     check_whole("count", count, 1)
-    model = NodeClassifier(graph, features, nodes, seed=seed, threads=threads, **options)
-    model._start(labels, corrections, check_labels, least_classes=0)
-    return model.suggest(count, random=random, skip=skip)
+    with using_threads(threads):
+        predictor = Predictor(graph, features, nodes, seed=seed, **options)
+        data = predictor.read(labels, corrections, check_labels, unlabelled_ok=True)
+        return predictor.suggest(data, count, random, skip).reset_index(drop=True)

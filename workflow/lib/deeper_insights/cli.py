@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.pipeline.launch import run_snakemake
@@ -46,6 +47,18 @@ def main() -> None:
         sys.exit(128 + signal.SIGINT)  # as a shell reports it
 
 
+class _StoreOnce(argparse.Action):
+    """Refuses a second value, which would silently replace the first."""
+
+    is_given = False
+
+    def __call__(self, parser: Any, arguments: Any, value: Any, option: str | None = None) -> None:
+        if self.is_given and (first := getattr(arguments, self.dest)) != value:
+            parser.error(f"{option} is given twice, as {first} and {value}. It takes one value.")
+        self.is_given = True
+        setattr(arguments, self.dest, value)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="deeper-insights", description="Label a graph's nodes from a few given labels."
@@ -56,6 +69,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", required=True, type=Path, help=".csv, .tsv, .parquet, .xlsx, .gexf or .graphml")
     add("--folds", type=int, default=5, help="of the leave-out estimate; 0 skips it; default: 5")
     add("--precision", type=float, help="such as 0.9: adds the column accepted, as often right")
+    add("--coverage", type=float, help="for numbers: the share within low and high; default: 0.9")
+    add("--share", type=float, help="for a search: the share of the nodes that are hits, if known")
+    add("--previous", help="an earlier output: lists the answers that changed since")
     add = _with_inputs(commands.add_parser("suggest", help="list the nodes to label next"))
     add("--count", required=True, type=int, help="how many nodes")
     add("--out", required=True, type=Path, help=".csv, .tsv, .parquet or .xlsx")
@@ -67,8 +83,9 @@ def _parser() -> argparse.ArgumentParser:
 
 def _with_inputs(command: argparse.ArgumentParser) -> Callable[..., object]:
     """Returns the function that adds a further argument."""
+    command.register("action", None, _StoreOnce)  # in place of the default, which keeps the last
     add = command.add_argument
-    add("--edges", required=True, help="source, target and perhaps weight; or a graph file")
+    add("--edges", action="append", help="source, target and perhaps weight; or a graph file")
     add("--nodes", help="a table with an id, perhaps a label, and columns of any kind")
     add("--labels", action="append", help="node and label; give it again to join more files")
     add("--features", help="node and a column per number, or node, feature and value")

@@ -10,12 +10,15 @@ from deeper_insights.reading.options import Options
 from deeper_insights.settings.config import Config
 from deeper_insights.settings.methods import Method
 from deeper_insights.settings.schema import unknown
+from deeper_insights.tasks.task import Wishes
 
 # Beside the reading options, what a mistyped keyword may have meant.
 KEYWORDS = (
     *("labels", "features", "nodes", "method", "seed", "threads", "folds", "precision"),
-    *("corrections", "check_labels", "count", "random", "skip"),
+    *("corrections", "check_labels", "count", "random", "skip", "coverage", "share"),
+    *("previous", "save_model", "load_model"),
 )
+TYPICAL = {"precision": 0.9, "coverage": 0.9, "share": 0.05}
 
 
 def as_options(given: dict[str, Any]) -> Options:
@@ -44,8 +47,11 @@ def check_whole(name: str, value: Any, least: int) -> None:
         raise InputError(f"{name}: {value!r} is not allowed. Allowed: a whole number from {least}.")
 
 
-def check_precision(precision: Any) -> None:
-    if precision is not None and not (isinstance(precision, Real) and 0 < float(precision) < 1):
-        raise InputError(
-            f"precision: {precision!r} is not allowed. Allowed: between 0 and 1, such as 0.9."
-        )
+def as_wishes(**given: Any) -> Wishes:
+    for name, value in given.items():
+        if value is not None and not (isinstance(value, Real) and 0 < float(value) < 1):
+            raise InputError(
+                f"{name}: {value!r} is not allowed. Allowed: between 0 and 1, such as "
+                f"{TYPICAL[name]}."
+            )
+    return Wishes(**given)

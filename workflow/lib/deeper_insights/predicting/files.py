@@ -9,10 +9,10 @@ from typing import Any
 
 from deeper_insights.core.storage import PathLike
 from deeper_insights.core.threads import using_threads
-from deeper_insights.predicting import output, writing
-from deeper_insights.predicting.arguments import check_precision, check_whole
-from deeper_insights.predicting.classifier import NodeClassifier
-from deeper_insights.predicting.labelling import label_graph
+from deeper_insights.predicting import output, summary, writing
+from deeper_insights.predicting.arguments import as_wishes, check_whole
+from deeper_insights.predicting.predictor import Predictor
+from deeper_insights.tasks.task import Wishes, task_of
 
 Paths = PathLike | list[PathLike] | None
 
@@ -20,48 +20,51 @@ Paths = PathLike | list[PathLike] | None
 def predict_files(
     out: Path,
     config: Mapping[str, Any],
-    edges: PathLike,
+    edges: Paths = None,
     labels: Paths = None,
     features: PathLike | None = None,
     nodes: PathLike | None = None,
     method: str | None = None,
     corrections: Paths = None,
     check_labels: Paths = None,
-    precision: float | None = None,
+    previous: PathLike | None = None,
     folds: int | None = None,
     threads: int | None = None,
     **options: Any,
 ) -> None:
-    """`config` gives the seed, and stands in for a missing `method`, `precision` or `folds`."""
+    """`config` gives the seed, and stands in for a missing `method`, `folds` or wish."""
     settings = config.get("predict", {})
-    precision = settings.get("precision") if precision is None else precision
-    folds = settings["folds"] if folds is None else folds
-    check_precision(precision)
-    check_whole("folds", folds, 0)
+    given = {name: options.pop(name, None) for name in Wishes._fields}
+    wishes = as_wishes(**{k: settings.get(k) if v is None else v for k, v in given.items()})
+    check_whole("folds", folds := settings["folds"] if folds is None else folds, 0)
     rounds = _paths(labels), _paths(corrections) or None, _paths(check_labels) or None
-    inputs = _paths(
-        edges, features, nodes, labels, corrections, check_labels, options.get("encoder")
-    )
-    written = writing.check_prediction_files(out, inputs)
+    # The previous output may be replaced: it is read before anything is written.
+    inputs = _paths(edges, features, nodes, *rounds, options.get("encoder"))
+    written = writing.check_prediction_files(out, inputs, previous is not None)
 
     with using_threads(threads):
         with _collecting_warnings() as notes:
-            options |= {"seed": config["seed"], "config": config, "threads": threads}
-            # The model is not kept, as it holds the tables that were read for a further round.
-            fitted = NodeClassifier(edges, features, nodes, method, **options)._start(*rounds, 2)
-            formulas = output.check_texts(fitted.data, out)
-            result = label_graph(fitted, folds, precision)
-        notes += [*result.warnings, *formulas]
-        lines = [*result.summary, *(f"Warning: {note}" for note in notes)]
-        notes += writing.write_prediction_files(result, out, inputs, lines, notes)
-    _report([*result.summary, f"Wrote {', '.join(map(str, written))}"], notes)
+            graph = _one_or_several(edges), features, nodes
+            predictor = Predictor(*graph, method, config["seed"], config, **options)
+            data = predictor.read_last(*rounds)
+            predictor.check_leaves_work(data)
+            output.check_texts(data, out)
+            result = predictor.fit(data, wishes, folds, previous)
+            lines = result.summary
+        notes += result.warnings
+        lines += [f"Warning: {note}" for note in notes]
+        notes += writing.write_prediction_files(
+            result, out, [*inputs, *_paths(previous)], lines, notes
+        )
+    wrote = f"Wrote {', '.join(map(str, written))}"
+    _report([*summary.in_brief(result), wrote, _next_step(written[-1])], notes)
 
 
 def suggest_file(
     out: Path,
     config: Mapping[str, Any],
     count: int,
-    edges: PathLike,
+    edges: Paths = None,
     labels: Paths = None,
     features: PathLike | None = None,
     nodes: PathLike | None = None,
@@ -69,21 +72,41 @@ def suggest_file(
     check_labels: Paths = None,
     random: bool = False,
     skip: Paths = None,
+    threads: int | None = None,
     **options: Any,
 ) -> None:
     check_whole("count", count, 1)
     rounds = _paths(labels), _paths(corrections) or None, _paths(check_labels) or None
-    inputs = _paths(edges, features, nodes, labels, corrections, check_labels, skip)
-    writing.check_suggestion_file(out, inputs)
-    with _collecting_warnings() as notes:
-        model = NodeClassifier(edges, features, nodes, seed=config["seed"], **options)
-        data = model._start(*rounds, least_classes=0).data
-        formulas = output.check_texts(data, out)
-        table = model.suggest(count, random=random, skip=_paths(skip))
+    writing.check_suggestion_file(out, _paths(edges, features, nodes, *rounds, skip))
+    with using_threads(threads), _collecting_warnings() as notes:
+        predictor = Predictor(
+            _one_or_several(edges), features, nodes, seed=config["seed"], **options
+        )
+        data = predictor.read(*rounds, unlabelled_ok=True)
+        output.check_texts(data, out)
+        table = predictor.suggest(data, count, random, _paths(skip))
     notes += writing.write_suggestion_file(table, data.graph, out)
-    role = "--check-labels" if random else "a further --labels"
-    advice = f"Fill in its column label, then give it as {role}."
-    _report([*data.summary, f"Wrote {len(table):,} node(s) to {out}. {advice}"], notes + formulas)
+    task = task_of(data.target)
+    role = (
+        "--check-labels"
+        if random
+        else "--corrections"
+        if task.follows_ranking
+        else "a further --labels"
+    )
+    advice = f"Fill in its column label{task.how_to_label}, then give it as {role}."
+    _report([data.headline, f"Wrote {len(table):,} node(s) to {out}. {advice}"], notes)
+
+
+def _next_step(page: Path) -> str:
+    return (
+        f"Next: review {page.name} in a browser and give its download as --corrections, "
+        "or ask suggest which nodes to label."
+    )
+
+
+def _one_or_several(edges: Paths) -> Paths:
+    return edges[0] if isinstance(edges, list) and len(edges) == 1 else edges or None
 
 
 def _paths(*roles: Paths) -> list[Path]:

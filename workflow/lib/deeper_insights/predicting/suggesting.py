@@ -1,52 +1,83 @@
 """The nodes that a user should label next, as a table to fill in."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
 from deeper_insights.core.seeds import generator
-from deeper_insights.graphs.labels import UNKNOWN
-from deeper_insights.predicting.fitted import NO_NODES, Fitted
-from deeper_insights.predicting.tables import about_nodes, label_column
+from deeper_insights.graphs.products import Rows
+from deeper_insights.predicting import sampling
+from deeper_insights.predicting.tables import about_nodes
+from deeper_insights.reading.dataset import Dataset
+from deeper_insights.tasks.wording import CHECK_SIZE
 from deeper_insights.uncertainty.choosing import choose
+from deeper_insights.uncertainty.random_order import random_order
+
+if TYPE_CHECKING:
+    from deeper_insights.predicting.result import Result
 
 UNSURE = 0.7  # a guess below this confidence
+# The first labels gain most by being chosen. Of the later ones, one in so many is random.
+ALL_CHOSEN, RANDOM_EVERY = 10, 3
+AT_RANDOM = "Drawn at random"
+
+
+def random_sample(data: Dataset, offered: np.ndarray, count: int, seed: int) -> pd.DataFrame:
+    nodes = _at_random(data, offered, count, seed)
+    return _to_fill_in(data, pd.DataFrame({"reason": AT_RANDOM}, nodes))
 
 
 def suggestions(
-    fitted: Fitted, count: int, random: bool = False, skipped: np.ndarray = NO_NODES
-) -> tuple[pd.DataFrame, list[str]]:
-    """The table, by node number, and warnings."""
-    data, notes = fitted.data, []
-    free = data.labels == UNKNOWN
-    free[skipped] = free[fitted.check.index.to_numpy(int)] = False
-    # The labels of one class may share a feature that tells the class, and not a kind of node.
-    if len(data.classes) > 1 and (others := np.count_nonzero(free & ~fitted.of_labelled_kind)):
-        free &= fitted.of_labelled_kind
-        notes.append(f"{others:,} nodes of a kind that has no label so far are not offered.")
-    if free.sum() < count:
-        notes.append(f"Only {free.sum():,} nodes are left to label.")
+    data: Dataset, offered: np.ndarray, count: int, seed: int, space: Rows, result: "Result | None"
+) -> pd.DataFrame:
+    """The most useful of the `offered` nodes first. Without a `result` there are no guesses."""
+    if result and result.task.follows_ranking:
+        nodes = result.to_review[0][offered[result.to_review[0]]][:count]
+        reasons = [f"Number {place:,} of the candidates" for place in range(1, len(nodes) + 1)]
+        return _to_fill_in(data, _guesses(result, nodes).assign(reason=reasons))
 
-    rng = generator(*fitted.seed, "random" if random else "suggest")
-    if random:
-        order = rng.permutation(data.graph.nodes)
-        nodes = order[free[order]][:count]
-    else:
-        known = data.graph, fitted.space, data.labels
-        choice = choose(*known, np.flatnonzero(free), count, fitted.outcome.probabilities, rng)
-        nodes = choice.nodes
-    codes, confidence = np.full(len(nodes), UNKNOWN), np.full(len(nodes), np.nan)
-    if len(data.classes) > 1 and not random:  # a guess would sway the labels that are to check it
-        codes = fitted.codes[nodes]
-        confidence[codes != UNKNOWN] = fitted.outcome.probabilities[nodes[codes != UNKNOWN]].max(1)
-    table = about_nodes(
-        data,
-        nodes,
-        label=pd.Series([None] * len(nodes), dtype="str"),
-        guess=label_column(data, codes),
-        confidence=confidence.round(3),
-        reason="Drawn at random" if random else list(map(_reason, choice.stands_for, confidence)),
+    count = min(count, int(offered.sum()))
+    places = _random_places(data, count, seed)
+    drawn = _at_random(data, offered, len(places), seed)
+    doubt = (
+        np.nan_to_num(result.task.doubt(result.outputs, result.answers), nan=1) if result else None
     )
-    return table, notes
+    rest, rng = np.setdiff1d(np.flatnonzero(offered), drawn), generator(seed, "predict", "suggest")
+    known = np.append(data.target.rows, drawn)
+    nodes, stands_for = choose(data.graph, space, known, rest, count - len(drawn), doubt, rng)
+    chosen = _guesses(result, nodes) if result else pd.DataFrame({"confidence": np.nan}, nodes)
+    chosen["reason"] = np.array(list(map(_reason, stands_for, chosen["confidence"])), dtype=str)
+    # A random node gets no guess, which would sway the label that is to check the guesses.
+    mixed = np.insert(nodes, places - np.arange(len(places)), drawn)
+    if "guess" in chosen and chosen["guess"].dtype.kind in "iu" and len(drawn):
+        chosen = chosen.astype({"guess": "Int64"})  # a gap would turn them into floats
+    return _to_fill_in(data, chosen.reindex(mixed).fillna({"reason": AT_RANDOM}))
+
+
+def _at_random(data: Dataset, offered: np.ndarray, count: int, seed: int) -> np.ndarray:
+    order = random_order(data.nodes, seed)
+    return order[offered[order]][:count]
+
+
+def _random_places(data: Dataset, count: int, seed: int) -> np.ndarray:
+    """The rows of the list that get a random node, until there are enough for an estimate."""
+    drawn = sampling.drawn_at_random(data, sampling.is_of_labelled_kind(data), seed)
+    beyond = len(data.target) + np.arange(1, count + 1) - ALL_CHOSEN
+    places = np.flatnonzero((beyond > 0) & (beyond % RANDOM_EVERY == 0))
+    places = places.clip(min=1)[places.clip(min=1) < count]  # the best node stays the first
+    return places[: 0 if data.check else max(CHECK_SIZE - len(drawn), 0)]
+
+
+def _guesses(result: "Result", nodes: np.ndarray) -> pd.DataFrame:
+    guess, confidence = result.task.guesses(result.answers.loc[nodes])
+    return pd.DataFrame({"guess": guess, "confidence": confidence}, nodes).round({"confidence": 3})
+
+
+def _to_fill_in(data: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
+    columns = rows.reindex(columns=["label", "guess", "confidence", "reason"])
+    texts = getattr(data, "texts", None)
+    return about_nodes(data, rows.index.to_numpy(int), columns.astype({"label": "str"}), texts)
 
 
 def _reason(stands_for: float, confidence: float) -> str:

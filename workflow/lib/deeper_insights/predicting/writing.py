@@ -8,7 +8,6 @@ import pandas as pd
 
 from deeper_insights.core.storage import writing
 from deeper_insights.graphs.graph import Graph
-from deeper_insights.predicting.labelling import Labelling
 from deeper_insights.predicting.layout import Layout
 from deeper_insights.predicting.output import GRAPHS, TABLES, write_table
 from deeper_insights.predicting.replacing import (
@@ -17,16 +16,17 @@ from deeper_insights.predicting.replacing import (
     replacing,
     unfilled_columns,
 )
+from deeper_insights.predicting.result import Result
 
 
-def check_prediction_files(out: Path, inputs: list[Any]) -> list[Path]:
+def check_prediction_files(out: Path, inputs: list[Any], compares: bool = False) -> list[Path]:
     """Returns the paths that will be written."""
-    check_outputs(paths := _prediction_files(out), inputs, TABLES + GRAPHS)
+    check_outputs(paths := _prediction_files(out, compares), inputs, TABLES + GRAPHS)
     return paths
 
 
 def write_prediction_files(
-    result: Labelling, out: Path, inputs: list[Any], summary: list[str], warnings: list[str]
+    result: Result, out: Path, inputs: list[Any], summary: list[str], warnings: list[str]
 ) -> list[str]:
     """Returns a note for each file that was moved aside."""
     # `suggest` does without these, whose libraries are slow to import.
@@ -35,10 +35,15 @@ def write_prediction_files(
     from deeper_insights.reporting.style_sheets import save_figure, styled
 
     graph, notes = result.data.graph, list[str]()
-    layout, paths = Layout.of(graph, result.space), _prediction_files(out)
+    layout, paths = (
+        Layout.of(graph, result.space),
+        _prediction_files(out, result.changed is not None),
+    )
     with replacing(paths, notes) as scratch, styled():
-        write_table(result.table, graph, next(scratch))
-        write_table(result.suspect_table, graph, next(scratch))
+        write_table(result.ordered_table, graph, next(scratch))
+        write_table(result.suspects, graph, next(scratch))
+        if result.changed is not None:
+            write_table(result.changed, graph, next(scratch))
         next(scratch).write_text("\n".join(summary) + "\n", "utf-8")
         with catch_warnings():
             filterwarnings("ignore", "Glyph .* missing")  # the page shows such a name in full
@@ -63,7 +68,7 @@ def write_suggestion_file(table: pd.DataFrame, graph: Graph, out: Path) -> list[
         return [move_aside(out, "has columns that the new list lacks")] if lost else []
 
 
-def _prediction_files(out: Path) -> list[Path]:
-    suspects = f".suspects{out.suffix if out.suffix.lower() in TABLES else '.csv'}"
-    endings = [suspects, ".summary.txt", ".png", ".html"]
+def _prediction_files(out: Path, compares: bool) -> list[Path]:
+    kind = out.suffix if out.suffix.lower() in TABLES else ".csv"
+    endings = [f".suspects{kind}", *[f".changed{kind}"] * compares, ".summary.txt", ".png", ".html"]
     return [out, *(out.parent / f"{out.stem}{ending}" for ending in endings)]

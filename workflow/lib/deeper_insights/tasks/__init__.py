@@ -1,1 +1,1 @@
-"""The kinds of target. Each file holds all that depends on its kind."""
+"""The kinds of target. Each file holds all that depends on its kind, and `task.py` says what."""

@@ -4,13 +4,36 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
+from scipy.special import ndtri
 
-from deeper_insights.graphs.target import Task
+from deeper_insights.graphs.target import Target
+from deeper_insights.tasks.task import (
+    Assessment,
+    Calibration,
+    Task,
+    Wishes,
+    basis,
+    most_doubtful,
+    withheld,
+)
+from deeper_insights.tasks.wording import amount, percent, with_interval
+from deeper_insights.uncertainty import intervals
+from deeper_insights.uncertainty.estimate import Estimate, median, ratio, share
+from deeper_insights.uncertainty.sample import Evidence, Sample
+from deeper_insights.uncertainty.selection import Difference, compare, mean_ranks
 
 STRATA = 5  # ranges of the values, each with as many labels
 # The widths that are tried, as shares of the values' range. At the first the scale is straight.
 WIDTHS = 10.0 ** np.arange(2, -6.5, -0.5)
 LEAST_GAIN = 0.02  # in the correlation with normal scores; for less the scale stays straight
+COVERAGE = 0.9  # of the intervals, unless the user asks for another
+SUSPECT_ABOVE = 6  # times the error to be expected, which is 4 deviations of a normal one
+REVIEWED_SHARE = 0.1  # of the predictions: those with the widest intervals
+NOTABLE_CHANGE = 0.25  # standard deviations of the labels, on the outputs' scale
+# If so few errors make up most of the sum, their mean says little of the next ones.
+FEWEST_ERRORS = 10
+DIGITS = 6  # that are written of a prediction
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +53,15 @@ class Number(Task):
 
     name = "number"
     loss = "squared"
+    names = np.empty(0, dtype=str)
+    title = "numbers"
+    columns = ("value", "low", "high")
+    answer = "value"
+    wishes = ("coverage",)
 
     @classmethod
     def of(cls, values: np.ndarray) -> Self:
         """On the scale that makes these values most nearly normal."""
-        from scipy.special import ndtri  # a slow import, which most jobs can do without
-
         ordered, middle = np.sort(values), float(np.median(values))
         normal = ndtri((np.arange(len(values)) + 0.5) / len(values))
         widths = WIDTHS * (np.ptp(values) or 1)
@@ -61,3 +87,150 @@ class Number(Task):
 
     def strata(self, values: np.ndarray) -> np.ndarray:
         return np.sort(values).searchsorted(values) * STRATA // max(len(values), 1)
+
+    def labels(self, values: np.ndarray) -> pd.Series:
+        return pd.Series(values, dtype=float)
+
+    def differences(
+        self, labels: np.ndarray, hidden: Sample, others: np.ndarray
+    ) -> list[Difference]:
+        words = "seem to have lower values than most", "seem to have higher values than most"
+        return [compare(hidden.outputs[:, 0], others[:, 0], *words)]
+
+    def calibrate(self, evidence: Evidence, wishes: Wishes) -> Calibration:
+        """On the given labels, unless check labels or random ones show that this does not hold."""
+        hidden, sample, coverage = evidence.hidden, evidence.sample, wishes.coverage or COVERAGE
+        widths = intervals.fit_widths(hidden, self._errors(hidden), coverage)
+        if sample and len(sample) >= intervals.least_labels(coverage):
+            scores = self._errors(sample) / intervals.expected_errors(widths, sample)
+            _, low, high = share(sample, scores <= widths["width_factor"])
+            if not low <= coverage <= high:
+                widths["width_factor"] = np.array(intervals.conformal_factor(scores, coverage))
+        return widths | {"bounds": self._bounds(hidden.truth)}
+
+    def _errors(self, sample: Sample) -> np.ndarray:
+        """On the outputs' scale."""
+        return np.abs(self.encode(sample.truth) - self._within_range(sample.outputs))[:, 0]
+
+    def _within_range(self, outputs: np.ndarray) -> np.ndarray:
+        return outputs.clip(*self.encode(np.array([self.lowest, self.highest]))[:, 0])
+
+    def _bounds(self, values: np.ndarray) -> np.ndarray:
+        """No value lies beyond zero if no label does, or beyond an end that many labels share."""
+        shared = [np.count_nonzero(values == end) > 2 for end in (self.lowest, self.highest)]
+        low = self.lowest if shared[0] else 0 if self.lowest >= 0 else -np.inf
+        high = self.highest if shared[1] else 0 if self.highest <= 0 else np.inf
+        return np.array([low, high])
+
+    def answers(
+        self, outputs: np.ndarray, calibration: Calibration, support: np.ndarray
+    ) -> pd.DataFrame:
+        half = intervals.half_widths(calibration, outputs, support)[:, None]
+        middle, digits = self._within_range(outputs), self._decimals()
+        ends = (self.decode(middle + side * half).round(digits) for side in (-1, 1))
+        low, high = (end.clip(*calibration["bounds"]) for end in ends)
+        value = self.decode(middle).round(digits).clip(self.lowest, self.highest)
+        return pd.DataFrame(
+            {"value": value, "low": np.minimum(low, value), "high": np.maximum(high, value)}
+        )
+
+    def _decimals(self) -> int:
+        """Enough for `DIGITS` of the smallest difference that the scale tells apart."""
+        return DIGITS - 1 - int(np.floor(np.log10(self.width * self.deviation)))
+
+    def table(
+        self, outputs: np.ndarray, calibration: Calibration, support: np.ndarray, given: Target
+    ) -> pd.DataFrame:
+        table = self.answers(outputs, calibration, support)
+        table.iloc[given.rows] = np.tile(given.values[:, None], len(self.columns))
+        return table
+
+    def assess(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
+        sample, coverage = evidence.sample, wishes.coverage or COVERAGE
+        promise = f"The intervals are made to hold {100 * coverage:g}% of the values"
+        if np.isnan(calibration["width_factor"]):
+            least = intervals.least_labels(coverage)
+            promise = f"There are no intervals: holding {100 * coverage:g}% needs {least} labels"
+        if not sample or len(sample) < 2:
+            headline = withheld("How large the errors are", evidence)
+            return Assessment(headline, acceptance=f"{promise}, which is unchecked.")
+
+        table = self.answers(sample.outputs, calibration, sample.support)
+        errors, ones = self.losses(table, sample.truth), np.ones(len(sample))
+        guessing = np.abs(
+            sample.truth
+            - np.median(evidence.hidden.truth if len(evidence.hidden) else sample.truth)
+        )
+        estimates = {
+            "median_error": median(sample, errors),
+            "median_baseline": Estimate(float(np.median(guessing))),
+            "rank_correlation": Estimate(_rank_correlation(table["value"], sample.truth)),
+        }
+        details = [
+            f"Rank correlation with the true values: {estimates['rank_correlation'].value:.2f}"
+        ]
+        if errors.sum() ** 2 >= min(FEWEST_ERRORS, len(sample) / 3) * (errors**2).sum():
+            estimates["absolute_error"] = error = ratio(sample, errors, ones)
+            estimates["baseline"] = baseline = Estimate(float(guessing.mean()))
+            estimates["r2"] = Estimate(self.score(table, sample.truth))
+            kind, typical = "Mean", with_interval(estimates["median_error"], amount)
+            details += [f"R²: {estimates['r2'].value:.2f}", f"Median absolute error: {typical}"]
+        else:
+            kind, error, baseline = (
+                "Median",
+                estimates["median_error"],
+                estimates["median_baseline"],
+            )
+            details.append(
+                "Mean absolute error and R²: not known, as a few huge errors decide them"
+            )
+        if not np.isnan(calibration["width_factor"]):
+            held = (table["low"] <= sample.truth) & (sample.truth <= table["high"])
+            estimates["coverage"] = share(sample, held.to_numpy())
+            promise += f", and hold {percent(estimates['coverage'].value)} of the {evidence.source}"
+        headline = (
+            f"{kind} absolute error: {with_interval(error, amount)}; always guessing the median "
+            f"gives {amount(baseline.value)}. {basis(evidence)}"
+        )
+        poor = "The values were predicted no better than by their median. Give more labels."
+        figure = f"{kind} absolute error: {amount(error.value)}"
+        warnings = [poor] if error.value >= baseline.value > 0 else []
+        return Assessment(headline, figure, details, estimates, f"{promise}.", warnings=warnings)
+
+    def score(self, table: pd.DataFrame, truth: np.ndarray) -> float:
+        """R², the share of the variance that is explained."""
+        return float(1 - np.mean(self.losses(table, truth) ** 2) / (truth.var() or np.nan))
+
+    def losses(self, table: pd.DataFrame, truth: np.ndarray) -> np.ndarray:
+        return np.abs(_values(table) - truth)
+
+    def suspects(self, evidence: Evidence, calibration: Calibration) -> pd.DataFrame:
+        hidden = evidence.hidden
+        surprise = self._errors(hidden) / intervals.held_out_errors(hidden, self._errors(hidden))
+        rows = np.argsort(-surprise, kind="stable")[: np.count_nonzero(surprise > SUSPECT_ABOVE)]
+        table = self.answers(hidden.outputs[rows], calibration, hidden.support[rows])
+        table.insert(0, "given", hidden.truth[rows])
+        return table.rename(columns={"value": "likelier"}).set_axis(hidden.nodes[rows])
+
+    def doubt(self, outputs: np.ndarray, table: pd.DataFrame) -> np.ndarray:
+        """The interval's width on the outputs' scale, where a large value's is not wide as such."""
+        low, high = (self.encode(table[end].to_numpy())[:, 0] for end in ("low", "high"))
+        return (high - low) / (np.nanmax(high - low, initial=0) or 1)
+
+    def to_review(self, outputs: np.ndarray, table: pd.DataFrame) -> tuple[np.ndarray, str]:
+        count = int(REVIEWED_SHARE * len(table))
+        return most_doubtful(table, self.doubt(outputs, table), count), "the widest intervals"
+
+    def changes(self, before: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
+        old, new = (self.encode(_values(table))[:, 0] for table in (before, now))
+        change = np.where(np.isnan(old) != np.isnan(new), 1, np.abs(new - old))
+        return pd.Series(np.where(change > NOTABLE_CHANGE, change, 0), now.index)
+
+
+def _values(table: pd.DataFrame) -> np.ndarray:
+    return pd.to_numeric(table["value"], errors="coerce").to_numpy(float)
+
+
+def _rank_correlation(predicted: pd.Series, truth: np.ndarray) -> float:
+    first, second = mean_ranks(predicted.to_numpy()), mean_ranks(truth)
+    return float(np.corrcoef(first, second)[0, 1]) if first.std() and second.std() else 0

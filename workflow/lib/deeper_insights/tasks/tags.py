@@ -1,20 +1,49 @@
 """Each node has a set of tags."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+import pandas as pd
 
-from deeper_insights.graphs.target import Task
+from deeper_insights.tasks import accepting
+from deeper_insights.tasks.by_class import precision_and_recall
+from deeper_insights.tasks.task import (
+    Assessment,
+    Calibration,
+    Task,
+    Wishes,
+    basis,
+    most_doubtful,
+    withheld,
+)
+from deeper_insights.tasks.wording import percent, with_interval
+from deeper_insights.uncertainty.acceptance import Predictions
+from deeper_insights.uncertainty.estimate import Estimate, ratio
+from deeper_insights.uncertainty.sample import Evidence, Sample
+from deeper_insights.uncertainty.selection import Difference, compare
+
+SEPARATOR = ";"
+MOST_ROWS = 5000  # that choose the threshold; more would not move it
+MOSTLY = 0.9  # if so many labelled nodes have a tag, every node keeps its likeliest
+# A given tag is suspect below this part of its usual share, and a missing one above this chance.
+SUSPECT_BELOW, MISSING_ABOVE = 1 / 10, 0.9
+REVIEWED_SHARE = 0.1  # of the predictions: those with the most tags in doubt
 
 
 @dataclass(frozen=True, eq=False)
 class Tags(Task):
-    """A value is a row of booleans, one for each of `names`. The outputs are their probabilities."""
+    """A value is a boolean for each of `names`, and the outputs are their probabilities."""
 
     names: np.ndarray
 
     name = "tags"
     loss = "logistic"
+    title = "tags"
+    columns = ("label",)
+    answer = "label"
+    wishes = ("precision",)
+    how_to_label = f" with the tags joined by {SEPARATOR} or a lone {SEPARATOR} for none"
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         return values
@@ -22,3 +51,168 @@ class Tags(Task):
     def strata(self, values: np.ndarray) -> np.ndarray:
         """Each node's rarest tag, which a fold could most easily take all of."""
         return np.where(values, values.sum(axis=0), np.inf).argmin(axis=1)
+
+    def labels(self, values: np.ndarray) -> pd.Series:
+        sets, places = np.unique(np.packbits(values, axis=1), axis=0, return_inverse=True)
+        names, rows = self.names.astype(str), np.unpackbits(sets, 1, len(self.names)).astype(bool)
+        joined = np.array([SEPARATOR.join(names[row]) for row in rows], dtype=object)
+        return pd.Series(joined[places], dtype="str")
+
+    def differences(
+        self, labels: np.ndarray, hidden: Sample, others: np.ndarray
+    ) -> list[Difference]:
+        words = "seem to have fewer tags than most", "seem to have more tags than most"
+        return [compare(hidden.outputs.sum(axis=1), others.sum(axis=1), *words)]
+
+    def calibrate(self, evidence: Evidence, wishes: Wishes) -> Calibration:
+        """One threshold for all tags: that with the best micro-F1 on the hidden labels."""
+        hidden = evidence.hidden[np.s_[:: 1 + len(evidence.hidden) // MOST_ROWS]]
+        keeps = hidden.truth.any(axis=1).sum() >= MOSTLY * len(hidden)
+        scores = _with_likeliest(hidden.outputs, keeps)
+        rule = {"threshold": _best_threshold(scores, hidden.truth), "keeps_likeliest": keeps}
+        calibration = {name: np.array(value) for name, value in rule.items()}
+
+        def right(outputs: np.ndarray, truth: np.ndarray) -> np.ndarray:
+            return _mistakes(_chosen(outputs, calibration), truth) == 0
+
+        sets = partial(_whole_sets, calibration=calibration)
+        return calibration | accepting.calibrate(evidence, sets, right, 1, wishes.precision)
+
+    def answers(
+        self, outputs: np.ndarray, calibration: Calibration, support: np.ndarray
+    ) -> pd.DataFrame:
+        first = {"label": self.labels(_chosen(outputs, calibration)).mask(np.isnan(outputs[:, 0]))}
+        if "accepted_from" in calibration:
+            first |= accepting.column(_whole_sets(outputs, calibration), calibration)
+        names = [f"p_{name}" for name in self.names]
+        probabilities = pd.DataFrame(outputs.astype(float).round(6), columns=names)
+        return pd.concat([pd.DataFrame(first), probabilities], axis=1)
+
+    def members(self, table: pd.DataFrame) -> np.ndarray:
+        places, sets = pd.factorize(table["label"].astype("str").fillna(""))
+        named = [np.isin(self.names.astype(str), text.split(SEPARATOR)) for text in sets]
+        return np.reshape(named, (len(sets), len(self.names))).astype(bool)[places]
+
+    def codes(self, table: pd.DataFrame) -> np.ndarray:
+        """The likeliest of the chosen tags."""
+        chosen = self.members(table)
+        probabilities = table[[f"p_{name}" for name in self.names]].to_numpy()
+        return np.where(chosen.any(axis=1), np.where(chosen, probabilities, -1).argmax(axis=1), -1)
+
+    def assess(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
+        sample, rows = evidence.sample, evidence.sample or evidence.hidden
+        chosen, acceptance = _chosen(rows.outputs, calibration), ""
+        by_class = precision_and_recall(
+            self.names, sample, chosen, rows.truth[:, : len(self.names)]
+        )
+        if wishes.precision:
+            made = _whole_sets(evidence.others, calibration)
+            acceptance = accepting.in_words(evidence, calibration, wishes.precision, made)
+        if not sample:
+            headline = withheld("How many tags are right", evidence)
+            return Assessment(headline, acceptance=acceptance, by_class=by_class)
+
+        value, low, high = ratio(sample, *_f1_terms(chosen, sample.truth, axis=1))
+        micro = Estimate(value, low, float(np.minimum(high, 1)))
+        twice_right, named = _f1_terms(chosen, sample.truth, axis=0)
+        macro = float(np.mean(twice_right[named > 0] / named[named > 0])) if named.any() else 0
+        known = (evidence.hidden or sample).truth[:, : len(self.names)]
+        usual = np.broadcast_to(known.mean(axis=0), known.shape)
+        commonest = np.broadcast_to(usual[0] >= _best_threshold(usual, known), chosen.shape)
+        baseline = _micro_f1(commonest, sample.truth)
+        estimates = {"micro_f1": micro, "macro_f1": Estimate(macro), "baseline": Estimate(baseline)}
+        headline = (
+            f"Estimated micro-F1, a mean of how many chosen tags are right and how many true tags "
+            f"are found: {with_interval(micro)}; giving every node the commonest tags gets "
+            f"{percent(baseline)}. {basis(evidence)}"
+        )
+        details = [f"Macro-F1, in which each tag counts alike: {percent(macro)}"]
+        poor = "The tags were found no better than by guessing. Give more labels, or features."
+        figure, warnings = f"Estimated micro-F1: {percent(value)}", [poor] * (value <= baseline)
+        return Assessment(headline, figure, details, estimates, acceptance, by_class, warnings)
+
+    def score(self, table: pd.DataFrame, truth: np.ndarray) -> float:
+        """The micro-F1."""
+        return _micro_f1(self.members(table), truth)
+
+    def losses(self, table: pd.DataFrame, truth: np.ndarray) -> np.ndarray:
+        """One less each node's F1."""
+        twice_right, named = _f1_terms(self.members(table), truth, axis=1)
+        return (named - twice_right) / named.clip(min=1)
+
+    def suspects(self, evidence: Evidence, calibration: Calibration) -> pd.DataFrame:
+        """`likelier` lacks the tags that seem wrong, and has those that seem to be missing."""
+        hidden, counts = evidence.hidden, evidence.hidden.truth.sum(axis=0)
+        unlikely = hidden.outputs * len(hidden) < SUSPECT_BELOW * counts
+        wrong = np.where(hidden.truth, unlikely & (counts > 1), hidden.outputs > MISSING_ABOVE)
+        against = (wrong * np.abs(hidden.truth - hidden.outputs.astype(float))).max(axis=1)
+        rows = np.argsort(-against, kind="stable")[: np.count_nonzero(against)]
+        likelier = (hidden.truth ^ wrong)[rows]
+        emptied = ~likelier.any(axis=1)
+        likelier[emptied] = _chosen(hidden.outputs[rows[emptied]], calibration)
+        columns = {
+            "given": self.labels(hidden.truth[rows]),
+            "likelier": self.labels(likelier),
+            "probability": against[rows].round(6),
+        }
+        return pd.DataFrame(columns).set_axis(hidden.nodes[rows])
+
+    def doubt(self, outputs: np.ndarray, table: pd.DataFrame) -> np.ndarray:
+        """The variance of the node's tags, beside that which none but a guess would have."""
+        variance = (outputs * (1 - outputs)).sum(axis=1)
+        return variance / outputs.sum(axis=1).clip(min=1)
+
+    def to_review(self, outputs: np.ndarray, table: pd.DataFrame) -> tuple[np.ndarray, str]:
+        doubt = self.doubt(outputs, table)
+        if "accepted" in table:
+            rows = ~table["accepted"].to_numpy()
+            return most_doubtful(table[rows], doubt[rows], len(table)), "not accepted"
+        return most_doubtful(table, doubt, int(REVIEWED_SHARE * len(table))), "the least sure"
+
+    def changes(self, before: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
+        """The number of tags that came or went."""
+        old, new = (table["label"].astype("str").fillna("") for table in (before, now))
+        sets = zip(old.str.split(SEPARATOR), new.str.split(SEPARATOR), strict=True)
+        return pd.Series([len(({*a} ^ {*b}) - {""}) for a, b in sets], now.index, float)
+
+
+def _with_likeliest(outputs: np.ndarray, keeps: bool | np.ndarray) -> np.ndarray:
+    """Scores in which each node's likeliest tag passes any threshold."""
+    scores, rows = outputs.copy(), np.flatnonzero(keeps & (outputs.max(axis=1) > 0))
+    scores[rows, outputs[rows].argmax(axis=1)] = 1
+    return scores
+
+
+def _chosen(outputs: np.ndarray, calibration: Calibration) -> np.ndarray:
+    return _with_likeliest(outputs, calibration["keeps_likeliest"]) >= calibration["threshold"]
+
+
+def _best_threshold(scores: np.ndarray, truth: np.ndarray) -> float:
+    if not truth.any():
+        return 0.5
+    values, places, counts = np.unique(-scores, return_inverse=True, return_counts=True)
+    right = np.bincount(places.ravel(), truth.ravel()).cumsum()
+    best = np.argmax(right / (counts.cumsum() + truth.sum()))
+    return float(-(values[best] + np.append(values, 0)[best + 1]) / 2) or 0.5
+
+
+def _whole_sets(outputs: np.ndarray, calibration: Calibration) -> Predictions:
+    """The chance that just the chosen tags are true, were they independent."""
+    chances = np.where(_chosen(outputs, calibration), outputs, 1 - outputs)
+    return Predictions(np.zeros(len(outputs), dtype=int), chances.prod(axis=1))
+
+
+def _f1_terms(chosen: np.ndarray, truth: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
+    """F1's numerator and denominator. The truth may have further tags, which were never given."""
+    chosen = np.pad(chosen, [(0, 0), (0, truth.shape[1] - chosen.shape[1])])
+    return 2 * (chosen & truth).sum(axis=axis), chosen.sum(axis=axis) + truth.sum(axis=axis)
+
+
+def _mistakes(chosen: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    twice_right, named = _f1_terms(chosen, truth, axis=1)
+    return named - twice_right
+
+
+def _micro_f1(chosen: np.ndarray, truth: np.ndarray) -> float:
+    twice_right, named = _f1_terms(chosen, truth, axis=1)
+    return float(twice_right.sum() / max(named.sum(), 1))

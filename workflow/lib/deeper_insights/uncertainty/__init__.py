@@ -1,1 +1,1 @@
-"""Out-of-fold predictions, and all that follows from them."""
+"""The statistics of held-out predictions. The tasks decide which of them apply."""

@@ -3,21 +3,26 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit, ndtri
 
-from deeper_insights.uncertainty.sample import Sample
+from deeper_insights.uncertainty.estimate import wilson
 
 RISK = 0.1  # of falling short of the wanted precision by more than a little
 # The precision may be so many standard errors below the expected, and then short by this much.
 ERRORS, SHORTFALL = 1.8, 0.015
+FAR_SHORT = 0.2  # the labels must rule out that a class's own precision is this much lower
 # The priors' deviations: of the slope, the bend near certainty, and a class's own log-odds.
 SLOPE, BEND, CLASS_DEVIATION = 10, 2, 0.5
 SUREST = 1e-4  # the least doubt that is told from none
 
 
+class Predictions(NamedTuple):
+    classes: np.ndarray
+    confidence: np.ndarray
+
+
 class Acceptance(NamedTuple):
-    accepted: np.ndarray  # whether each prediction is
-    short: list[int]  # predicted classes whose surest predictions do not reach the precision
+    thresholds: np.ndarray  # the least confidence for each class; infinite if none is accepted
     needed: int  # about so many random labels would let some be accepted; 0 if that is not the lack
 
 
@@ -26,43 +31,90 @@ def least_labels(precision: float) -> int:
     return int(np.ceil(np.log(RISK) / np.log(precision)))
 
 
-def accept(sample: Sample | None, probabilities: np.ndarray, precision: float) -> Acceptance:
-    """The most predictions, from the likeliest down, whose expected precision is high enough."""
-    predicted, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
-    nothing, least = np.zeros(len(predicted), dtype=bool), least_labels(precision)
-    if sample is None or len(sample.truth) < least or not len(predicted):
-        return Acceptance(nothing, [], least)
-    both = _chances(sample, predicted, confidence)
-    tried, chance = np.split(both, [len(sample.truth)])
-    short = [int(k) for k in np.unique(predicted) if chance[predicted == k].max() < precision]
-    chance[np.isin(predicted, short)], tried[np.isin(sample.predicted, short)] = 0, 0
+def fit_acceptance(
+    tried: Predictions,
+    right: np.ndarray,
+    weights: np.ndarray,
+    made: Predictions,
+    classes: int,
+    precision: float,
+) -> Acceptance:
+    """The most of the predictions `made`, from the likeliest down, whose expected precision is
+    high enough. Those `tried` are held out, and known to be `right` or wrong."""
+    thresholds, least = np.full(classes, np.inf), least_labels(precision)
+    if len(right) < least or not len(made.classes):
+        return Acceptance(thresholds, least)
+    chance_tried, chance = _chances(tried, right, weights, made, classes)
+    promising = np.count_nonzero(_running_mean(np.sort(chance)[::-1]) >= precision) / len(chance)
 
-    ordered, order = np.sort(chance[chance > 0])[::-1], np.argsort(-tried, kind="stable")
-    expected = ordered.cumsum() / np.arange(1, len(ordered) + 1)
-    seen = np.searchsorted(-tried[order], -ordered, side="right")
-    weights = sample.weights[order]
-    residual = np.append(0, (weights * (sample.right - tried)[order]).cumsum() / weights.cumsum())
-    trials = np.append(0, weights.cumsum() ** 2 / (weights**2).cumsum())[seen]
-    error = np.sqrt(precision * (1 - precision) / trials.clip(min=1))
-    enough = (seen >= least) & (
-        expected + residual[seen] - (ERRORS * error - SHORTFALL).clip(min=0) >= precision
-    )
-    if enough.any():
-        return Acceptance(chance >= ordered[enough][-1], short, 0)
-    share = np.count_nonzero(expected >= precision) / len(predicted)
-    return Acceptance(nothing, short, int(max(least / share, 2 * len(tried))) if share else 0)
+    floors = _class_floors(tried, right, weights, classes, precision - FAR_SHORT)
+    floors[np.bincount(made.classes[chance >= precision], minlength=classes) == 0] = np.inf
+    chance_tried[tried.confidence < floors[tried.classes]] = 0
+    chance[made.confidence < floors[made.classes]] = 0
+
+    accepted = chance >= _least_chance(chance_tried, right, weights, chance, precision)
+    np.minimum.at(thresholds, made.classes[accepted], made.confidence[accepted])
+    if accepted.any() or not promising:
+        return Acceptance(thresholds, 0)
+    return Acceptance(thresholds, int(max(least / promising, 2 * len(right))))
 
 
-def _chances(sample: Sample, predicted: np.ndarray, confidence: np.ndarray) -> np.ndarray:
-    """That each prediction is right, the sample's first: beta calibration, with class terms."""
+def _class_floors(
+    tried: Predictions, right: np.ndarray, weights: np.ndarray, classes: int, bearable: float
+) -> np.ndarray:
+    """For each class, the confidence down to which its own labels rule out a lower precision."""
+    floors, order = np.full(classes, np.inf), np.argsort(-tried.confidence, kind="stable")
+    for k in np.unique(tried.classes):
+        rows = order[tried.classes[order] == k]
+        shares, trials = _running_mean(right[rows], weights[rows]), _running_trials(weights[rows])
+        holds = wilson(shares, trials, ndtri(1 - RISK / 2))[0] >= bearable
+        holds[:-1] &= np.diff(tried.confidence[rows]) < 0  # a threshold cannot part equal ones
+        if holds.any():
+            floors[k] = 0 if holds[-1] else tried.confidence[rows[holds][-1]]
+    return floors
+
+
+def _least_chance(
+    chance_tried: np.ndarray,
+    right: np.ndarray,
+    weights: np.ndarray,
+    chance: np.ndarray,
+    precision: float,
+) -> float:
+    """The lowest chance above which all classes together reach the precision."""
+    ordered, order = np.sort(chance[chance > 0])[::-1], np.argsort(-chance_tried, kind="stable")
+    seen = np.searchsorted(-chance_tried[order], -ordered, side="right")
+    residual = np.append(0, _running_mean((right - chance_tried)[order], weights[order]))[seen]
+    trials = np.append(1, _running_trials(weights[order]))[seen]
+    margin = (ERRORS * np.sqrt(precision * (1 - precision) / trials) - SHORTFALL).clip(min=0)
+    reached = _running_mean(ordered) + residual - margin >= precision
+    return ordered[reached & (seen >= least_labels(precision))].min(initial=np.inf)
+
+
+def _chances(
+    tried: Predictions, right: np.ndarray, weights: np.ndarray, made: Predictions, classes: int
+) -> list[np.ndarray]:
+    """That each prediction is right: beta calibration, with a term for each class."""
     from sklearn.linear_model import LogisticRegression
 
-    classes = np.append(sample.predicted, predicted)
-    confidence = np.append(sample.confidence, confidence).clip(SUREST, 1 - SUREST)
-    if sample.right.all() or not sample.right.any():
-        return np.full(len(classes), float(sample.right[0]))
-    by_class = CLASS_DEVIATION * (classes[:, None] == np.unique(classes)).astype(np.float32)
-    terms = np.column_stack([SLOPE * logit(confidence), BEND * np.log1p(-confidence), by_class])
-    weights = sample.weights / sample.weights.mean()
-    model = LogisticRegression().fit(terms[: len(weights)], sample.right, weights)
-    return model.predict_proba(terms)[:, 1]
+    if right.all() or not right.any():
+        return [np.full(len(each.classes), float(right[0])) for each in (tried, made)]
+
+    def terms(predictions: Predictions) -> np.ndarray:
+        confidence = predictions.confidence.astype(float).clip(SUREST, 1 - SUREST)
+        return np.column_stack([SLOPE * logit(confidence), BEND * np.log1p(-confidence)])
+
+    by_class = CLASS_DEVIATION * (tried.classes[:, None] == np.arange(classes))
+    model = LogisticRegression()
+    model.fit(np.hstack([terms(tried), by_class]), right, weights / weights.mean())
+    slopes, offsets = model.coef_[0, :2], model.intercept_ + CLASS_DEVIATION * model.coef_[0, 2:]
+    return [expit(terms(each) @ slopes + offsets[each.classes]) for each in (tried, made)]
+
+
+def _running_mean(values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    weights = np.ones(len(values)) if weights is None else weights
+    return (weights * values).cumsum() / weights.cumsum()
+
+
+def _running_trials(weights: np.ndarray) -> np.ndarray:
+    return weights.cumsum() ** 2 / (weights**2).cumsum()

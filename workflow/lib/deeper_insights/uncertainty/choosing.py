@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from deeper_insights.graphs.graph import Graph
-from deeper_insights.graphs.labels import labelled
 from deeper_insights.graphs.products import Rows
 
 SAMPLE = 2000  # nodes that stand for the graph, and as many candidates
@@ -24,20 +23,23 @@ class Choice(NamedTuple):
 def choose(
     graph: Graph,
     space: Rows,
-    given: np.ndarray,
+    labelled: np.ndarray,
     candidates: np.ndarray,
     count: int,
-    probabilities: np.ndarray,
+    doubt: np.ndarray | None,
     rng: np.random.Generator,
 ) -> Choice:
-    """Greedy facility location: each choice most raises how like a label the unsure nodes are."""
+    """Greedy facility location: each choice most raises how like a label the unsure nodes are.
+
+    `doubt` is from 0 to 1 for each node, and None as long as there are no predictions.
+    """
     uncertainty, pull = np.ones(graph.nodes, dtype=np.float32), np.ones(graph.nodes)
-    if np.count_nonzero(probabilities.any(axis=0)) > 1:
-        uncertainty += LEAST_UNCERTAINTY - np.ptp(np.sort(probabilities, axis=1)[:, -2:], axis=1)
+    if doubt is not None:
+        uncertainty[:] = LEAST_UNCERTAINTY + doubt
     else:
         pull += np.diff(graph.adjacency.indptr)
         pull **= HUB_PULL if graph.has_features else HUB_PULL_WITHOUT_FEATURES
-    known = rng.permutation(labelled(given))[:MOST_KNOWN]
+    known = rng.permutation(labelled)[:MOST_KNOWN]
     chosen, stands_for = np.empty(0, dtype=int), np.empty(0)
     while wanted := min(count, len(candidates), len(chosen) + AT_ONCE) - len(chosen):
         sample = rng.permutation(graph.nodes)[:SAMPLE]

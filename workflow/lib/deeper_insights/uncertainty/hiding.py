@@ -9,15 +9,6 @@ from deeper_insights.graphs.labels import UNKNOWN, class_count, labelled, withou
 Classify = Callable[[np.ndarray], np.ndarray]  # from labels to probabilities, nodes × classes
 
 
-def deal_folds(given: np.ndarray, count: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Stratified groups that hide every label once, also the only one of a class."""
-    nodes = rng.permutation(labelled(given))
-    if count < 2 or len(nodes) == class_count(given):
-        return []
-    nodes = nodes[np.argsort(given[nodes], kind="stable")]
-    return [nodes[start::count] for start in range(min(count, len(nodes)))]
-
-
 def refit_by_folds(
     classify: Classify, given: np.ndarray, folds: Iterable[np.ndarray]
 ) -> np.ndarray:

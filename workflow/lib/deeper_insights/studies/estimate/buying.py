@@ -1,4 +1,4 @@
-"""Accuracy against the labels bought, for `suggest` and for simpler ways to pick them."""
+"""Accuracy against the labels bought, for `suggest`'s choice and for simpler ways to pick them."""
 
 from functools import partial
 
@@ -9,10 +9,11 @@ from deeper_insights.core.seeds import generator
 from deeper_insights.evaluation.scoring import accuracy
 from deeper_insights.graphs.labels import UNKNOWN, keep_only, labelled
 from deeper_insights.learning.learner import Run
+from deeper_insights.predicting.result import space_of
 from deeper_insights.studies.case import Case
+from deeper_insights.tasks.classes import narrow_lead
 from deeper_insights.uncertainty.choosing import choose
 from deeper_insights.uncertainty.hiding import with_absent_classes
-from deeper_insights.uncertainty.selection import space_of
 
 STRATEGIES = ("suggest", "uniform", "highest degree", "least confidence")
 PER_CLASS = (2, 5, 10, 20)  # times the number of classes: the labels held after each round
@@ -46,9 +47,13 @@ def buy(
     """`pool` is in random order, which breaks ties."""
     graph = case.graph
     if strategy == "suggest":
-        space = space_of(case.learner)
+        has_guesses = np.count_nonzero(probabilities.any(axis=0)) > 1
+        doubt, rng = (
+            narrow_lead(probabilities) if has_guesses else None,
+            generator(*run.seed, count),
+        )
         return choose(
-            graph, space, run.given, pool, count, probabilities, generator(*run.seed, count)
+            graph, space_of(case.learner), labelled(run.given), pool, count, doubt, rng
         ).nodes
     lowest_first = {
         "uniform": np.zeros(graph.nodes),

@@ -1,21 +1,19 @@
 """Does the estimate hold, do accepted predictions reach their precision, are wrong labels found?"""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
 from deeper_insights.core.seeds import Seed, generator
 from deeper_insights.evaluation.scoring import accuracy
+from deeper_insights.graphs.classification import class_numbers
 from deeper_insights.graphs.labels import UNKNOWN, class_count, labelled
-from deeper_insights.learning.learner import Run
+from deeper_insights.predicting.result import Result
+from deeper_insights.predicting.suggesting import suggestions
 from deeper_insights.studies.case import Case
-from deeper_insights.uncertainty.acceptance import accept
-from deeper_insights.uncertainty.choosing import choose
-from deeper_insights.uncertainty.estimate import assess
-from deeper_insights.uncertainty.hiding import deal_folds, refit_by_folds
-from deeper_insights.uncertainty.selection import of_labelled_kind, space_of
-from deeper_insights.uncertainty.suspects import find_suspects
+from deeper_insights.studies.estimate.results import result_of
+from deeper_insights.tasks.classes import Classes
+from deeper_insights.tasks.task import Wishes
+from deeper_insights.uncertainty.estimate import Estimate
 
 FLIPPED_SHARE = 0.1
 PRECISION = 0.9
@@ -24,50 +22,30 @@ PRECISION = 0.9
 def measure(
     case: Case, budgets: list[str], runs: int, folds: int, doubled: str | None = None
 ) -> pd.DataFrame:
-    """The budget `doubled` is run once more, with as many labels again that `suggest` chose."""
+    """The budget `doubled` is run once more, with as many labels again that `suggest` asked for."""
+
+    def predict(given: np.ndarray, seed: Seed) -> Result:
+        return result_of(case, Classes.target(given), seed, folds, Wishes(PRECISION))
+
     rows = []
     for budget in budgets:
         for number, (given, seed, _), test in case.runs(budget, runs):
-            probabilities, hidden = _fit(case, given, seed, folds)
+            result, noisy = predict(given, seed), flipped(given, generator(*seed, "flips"))
             names = {"dataset": case.dataset, "budget": budget, "run": number}
-            scores = _scores(case, given, seed, probabilities, hidden, test)
-            rows.append(names | scores | _suspects(case, given, seed, folds))
+            rows.append(names | _scores(result, test) | _suspects(predict(noisy, seed), given))
             if budget == doubled:
-                given, test = _with_suggested(case, given, seed, probabilities, test)
-                scores = _scores(case, given, seed, *_fit(case, given, seed, folds), test)
+                given, test = _with_suggested(result, case.truth.labels, test)
+                scores = _scores(predict(given, seed), test)
                 rows.append(names | {"budget": f"{budget} and as many suggested"} | scores)
     return pd.DataFrame(rows)
 
 
-def _fit(case: Case, given: np.ndarray, seed: Seed, folds: int) -> tuple[np.ndarray, np.ndarray]:
-    """Auto's probabilities, and its out-of-fold ones."""
-    method = case.config.method("auto")
-    fit = case.learner.outcome(method, Run(given, seed)).fit
-    if fit.out_of_fold is not None:
-        return fit.probabilities, fit.out_of_fold
-    dealt = deal_folds(given, folds, generator(*seed, "folds"))
-    classify = partial(case.learner.fit, method, seed=seed)
-    return fit.probabilities, refit_by_folds(classify, given, dealt)
-
-
-def _scores(
-    case: Case,
-    given: np.ndarray,
-    seed: Seed,
-    probabilities: np.ndarray,
-    hidden: np.ndarray,
-    test: np.ndarray,
-) -> dict[str, float]:
+def _scores(result: Result, test: np.ndarray) -> dict[str, float]:
     """In percent. `hindsight` is the most that a threshold on the confidence could accept."""
-    others = np.flatnonzero(of_labelled_kind(case.graph, labelled(given)) & (given == UNKNOWN))
-    space, rng = space_of(case.learner), generator(*seed, "selection")
-    found = assess(case.graph, space, given, hidden, probabilities, others, rng)
-    estimate, low, high, _ = found.accuracy or (np.nan, np.nan, np.nan, 0)
-
-    predicted, accepted = probabilities.argmax(axis=1), np.zeros(len(given), dtype=bool)
-    accepted[others] = accept(found.vouching, probabilities[others], PRECISION).accepted
+    estimate, low, high = result.assessment.estimates.get("accuracy", Estimate(np.nan))
+    predicted, accepted = result.outputs.argmax(axis=1), np.asarray(result.accepted)
     nodes = labelled(test)
-    nodes = nodes[np.argsort(-probabilities[nodes].max(axis=1), kind="stable")]
+    nodes = nodes[np.argsort(-result.outputs[nodes].max(axis=1), kind="stable")]
     running = (predicted[nodes] == test[nodes]).cumsum() / np.arange(1, len(nodes) + 1)
     shares = {
         "estimate": estimate,
@@ -84,27 +62,28 @@ def _scores(
 
 
 def _with_suggested(
-    case: Case, given: np.ndarray, seed: Seed, probabilities: np.ndarray, test: np.ndarray
+    result: Result, truth: np.ndarray, test: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """More given labels, and the test labels in their numbering, where new classes come next."""
-    truth, known = case.truth.labels, labelled(given)
-    free = np.flatnonzero((truth != UNKNOWN) & (given == UNKNOWN) & (test == UNKNOWN))
-    space, rng = space_of(case.learner), generator(*seed, "suggest")
-    bought = choose(case.graph, space, given, free, len(known), probabilities, rng).nodes
-    known, tested = np.append(known, bought), labelled(test)
-    given, test = np.full_like(given, UNKNOWN), np.full_like(test, UNKNOWN)
+    """More given labels, and the test labels in their numbering, where new classes come next.
+
+    A test node that is asked for becomes a given one.
+    """
+    known, offered = result.target.rows, result.candidates & (truth != UNKNOWN)
+    asked = suggestions(result.data, offered, len(known), result.seed, result.space, result).index
+    known = np.append(known, asked)
+    tested = np.setdiff1d(labelled(test), known)
+    given, test = np.full_like(test, UNKNOWN), np.full_like(test, UNKNOWN)
     given[known], test[tested] = np.split(
         pd.factorize(truth[np.r_[known, tested]])[0], [len(known)]
     )
     return given, test
 
 
-def _suspects(case: Case, given: np.ndarray, seed: Seed, folds: int) -> dict[str, int]:
-    noisy = flipped(given, generator(*seed, "flips"))
-    suspects = find_suspects(noisy, _fit(case, noisy, seed, folds)[1])
-    found = sum(noisy[suspect.node] != given[suspect.node] for suspect in suspects)
-    counts = {"labels": len(labelled(given)), "flipped": (noisy != given).sum()}
-    return counts | {"found": found, "false_alarms": len(suspects) - found}
+def _suspects(noisy: Result, given: np.ndarray) -> dict[str, int]:
+    wrong = class_numbers(noisy.target) != given
+    found = int(wrong[noisy.suspects.index].sum())
+    counts = {"labels": len(noisy.target), "flipped": int(wrong.sum())}
+    return counts | {"found": found, "false_alarms": len(noisy.suspects) - found}
 
 
 def flipped(given: np.ndarray, rng: np.random.Generator) -> np.ndarray:
