@@ -1,13 +1,14 @@
-"""A colour of its own for each class, however many there are."""
+"""A colour of its own for each class, however many there are, and a scale for numbers."""
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.colors import to_hex, to_rgb
 
 from deeper_insights.reporting.style import BLUE, GREEN, ORANGE, PINK, RED, SKY
 
 FIRST = [BLUE, ORANGE, GREEN, PINK, RED, SKY]  # told apart by colour-blind eyes too
-NO_CLASS = "#b0b0b0"
-AVOIDED = ["#ffffff", "#000000", NO_CLASS]  # the ground, the outlines, and nodes without a class
+NO_COLOUR = "#b0b0b0"
+AVOIDED = ["#ffffff", "#000000", NO_COLOUR]  # the ground, the outlines, and nodes in no group
 LIGHTNESS = (0.35, 0.87)  # in Oklab; darker colours look alike, and lighter ones vanish on white
 # Oklab (Ottosson 2020), in which distances follow what the eye sees.
 TO_CONES = [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]]
@@ -29,9 +30,9 @@ def class_colours(count: int) -> list[str]:
     return colours[len(AVOIDED) :][:count]
 
 
-def by_size(codes: np.ndarray, count: int) -> np.ndarray:
-    """The classes, the largest first. In this order they get their colours."""
-    return np.argsort(-np.bincount(codes[codes >= 0], minlength=count), kind="stable")
+def scale_colours(count: int) -> list[str]:
+    """From low to high."""
+    return list(map(to_hex, colormaps["viridis"](np.linspace(0.05, 0.95, count))))
 
 
 def _oklab(rgb: np.ndarray) -> np.ndarray:

@@ -3,15 +3,20 @@
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from deeper_insights.core.seeds import generator
 from deeper_insights.core.threads import each
 from deeper_insights.graphs.graph import DENSE_AT_ONCE, Graph
 from deeper_insights.graphs.products import Rows
-from deeper_insights.predicting.tsne import NEAREST, tsne
 
 MAX_DRAWN_NODES, MAX_DRAWN_EDGES = 300, 2000  # with more, the edges hide everything
-MAPPED_NODES = 640  # t-SNE's time grows with their square
+MAPPED_NODES = 640  # t-SNE then takes under a second
+PERPLEXITY = 30  # the effective number of a point's neighbours, and the usual one
+# From the principal components, clusters form without a phase of exaggeration. This is as faithful
+# a map as the defaults give, in a sixth of their time.
+QUICK_TSNE = {"init": "pca", "early_exaggeration": 1, "max_iter": 251, "angle": 0.8}
+JITTER = 1e-4  # parts equal rows, as TSNE divides by their spread
 NEIGHBOURS = 3  # a further node is placed between so many mapped ones
 SCATTER = 0.012  # of the map's side, about the gap between two mapped nodes
 
@@ -29,7 +34,7 @@ class Layout(NamedTuple):
         rng = generator("map")  # not seed 0, with which the ids themselves may have been shuffled
         nodes = np.sort(rng.permutation(graph.nodes)[:MAPPED_NODES])
         is_small = graph.nodes <= MAX_DRAWN_NODES and graph.edges <= MAX_DRAWN_EDGES
-        if with_edges := is_small or graph.nodes <= NEAREST:
+        if with_edges := (graph.edges > 0 and is_small) or graph.nodes < 2:
             import networkx as nx  # slow to import
 
             network = nx.from_scipy_sparse_array(graph.adjacency)
@@ -62,6 +67,16 @@ class Layout(NamedTuple):
 
         parts = np.array_split(nodes, 1 + len(nodes) * len(among) // DENSE_AT_ONCE)
         return np.vstack(list(each(best, parts)))
+
+
+def tsne(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A point in the plane for each of at least two rows, whose length is at most 1."""
+    from sklearn.manifold import TSNE  # slow to import
+
+    rows = np.pad(rows, ((0, 0), (0, 2)))  # the plane needs two columns
+    model = TSNE(perplexity=min(PERPLEXITY, len(rows) / 3), random_state=0, **QUICK_TSNE)
+    with threadpool_limits(1):  # the order of its sums would follow the threads
+        return model.fit_transform(rng.normal(rows, JITTER))
 
 
 def spread(points: np.ndarray) -> tuple[np.ndarray, float]:

@@ -1,108 +1,126 @@
 """One HTML page in which to review a prediction. It needs no network and stays small."""
 
-import base64
-import gzip
 import hashlib
-import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from deeper_insights.graphs.labels import UNKNOWN, labelled
+from deeper_insights.core.formulas import FORMULA_START, NUMBER_OR_HANDLE
 from deeper_insights.predicting import review
-from deeper_insights.predicting.colours import NO_CLASS, by_size, class_colours
-from deeper_insights.predicting.labelling import Labelling
+from deeper_insights.predicting.colours import NO_COLOUR
+from deeper_insights.predicting.displays import Display, display_of
 from deeper_insights.predicting.layout import Layout
+from deeper_insights.predicting.result import Result
 from deeper_insights.predicting.web.assembly import assemble
+from deeper_insights.predicting.web.packing import packed
+from deeper_insights.predicting.words import typical_words
 
 MAX_BYTES = 4_900_000  # under 5 MB, so that it passes as an attachment
 MAX_NODES = 40_000  # about what fits, with short ids
 # What a node and a character of its columns take, once packed. Only a first guess.
 NODE_BYTES, CHARACTER_BYTES = 75, 0.55
-COMPRESSION = 4  # higher levels take several times as long, and save a twentieth
 LINE_CHARACTERS, MAX_LINES = 600, 100
+WORDS_FROM_NODES = 5000
+LANDMARKS, LANDMARK_NEIGHBOURS = 64, 2
+HEADINGS = {
+    "given": "Labelled",
+    "predicted": "Predicted",
+    "precision": "Right when predicted",
+    "recall": "Share found",
+}
 
 
-def page(
-    result: Labelling, layout: Layout, warnings: list[str], name: str, inputs: list[Any]
-) -> str:
+def page(result: Result, layout: Layout, warnings: list[str], name: str, inputs: list[Any]) -> str:
     """Of a graph that does not fit, it holds the listed nodes, their neighbours and a sample.
 
     `name` is the output's, without its ending. Of the `inputs`, the folders are not shown.
     """
-    data, lists = result.data, review.Lists.of(result)
-    given, classes = len(labelled(data.labels)), _classes(result)
-    facts = {
-        "name": name,
-        "result": result,
-        "lists": lists,
-        "total": data.graph.nodes,
-        "given": given,
-        "unreached": int((result.codes == UNKNOWN).sum()),
-        "checked": not np.isnan(result.out_of_fold).all(),
-        "with_edges": layout.with_edges,
-        "warnings": _lines(warnings, inputs),
-        "details": _lines([*result.findings, *data.summary], inputs),
-    }
+    display, lists = display_of(result), review.lists_of(result)
+    nodes, groups = review.by_need(result, lists)[:MAX_NODES], display.groups
+    totals = {key: len(listed) for key, listed in lists.items()} | {"given": len(result.target)}
     about = {
         "name": name,
-        "graph": _fingerprint(result),
-        "total": data.graph.nodes,
-        "classes": classes,
-        "order": by_size(result.codes, len(classes)).tolist(),
-        "noClassColour": NO_CLASS,
-        "ignoresFeatures": data.graph.has_features and result.method.features == "unused",
-        "totals": {key: len(nodes) for key, nodes in lists.nodes.items()} | {"given": given},
+        "total": result.data.graph.nodes,
+        "totals": totals,
+        "noun": display.noun,
+        "plural": display.plural,
+        "names": display.names,
+        "firstList": {"title": display.first_list, "about": result.to_review[1]},
+        "groups": [
+            {"name": title, "colour": colour, "size": size}
+            for title, colour, size in zip(
+                groups.names, groups.colours, groups.sizes.tolist(), strict=True
+            )
+        ],
+        "groupTable": _group_table(display, nodes[:WORDS_FROM_NODES]),
+        "noColour": NO_COLOUR,
+        "ignoresFeatures": result.data.graph.has_features and result.method.features == "unused",
+        "corrections": [(str(node), str(label)) for node, label in result.corrections.items()],
+        "formulaStart": FORMULA_START,
+        "numberOrHandle": NUMBER_OR_HANDLE,
+        **_identity(result),
+    }
+    facts = about | {
+        "display": display,
+        "result": result,
+        "with_edges": layout.with_edges,
+        "warnings": _lines(warnings, inputs),
+        "details": _lines([*result.findings, *result.data.summary], inputs),
     }
 
-    nodes = review.by_need(result, lists)[:MAX_NODES]
     characters = sum(c.str.len().to_numpy() for _, c in review.shown_columns(result, nodes).items())
     sizes = np.cumsum(np.full(len(nodes), NODE_BYTES) + CHARACTER_BYTES * characters)
     count = max(1, int(sizes.searchsorted(MAX_BYTES)))
+    room = MAX_BYTES + len(packed(about))  # no decision is left out, and no node goes for one
     while True:
-        content = about | review.node_data(result, layout, lists, np.sort(nodes[:count]))
-        text = assemble(**facts, shown=count, data=_packed(content))
-        if (size := len(text.encode())) <= MAX_BYTES or count == 1:
+        content = about | review.node_data(display, layout, lists, np.sort(nodes[:count]))
+        text = assemble(display.scripts, **facts, shown=count, data=packed(content))
+        if (size := len(text.encode())) <= room or count == 1:
             return text
-        count = max(1, int(0.95 * count * MAX_BYTES / size))
+        count = max(1, int(0.95 * count * room / size))
 
 
-def _classes(result: Labelling) -> list[dict[str, Any]]:
-    data, assessment = result.data, result.assessment
-    count = len(data.classes)
-    colours = dict(zip(by_size(result.codes, count), class_colours(count), strict=True))
-    given, sizes = (
-        np.bincount(c + 1, minlength=count + 1)[1:] for c in (data.labels, result.codes)
-    )
-
-    def in_percent(estimate: Any) -> list[int] | None:
-        shares = estimate and (estimate.share, estimate.low, estimate.high)
-        return shares and [round(100 * share) for share in shares]
-
-    return [
-        {
-            "name": str(name),
-            "colour": colours[k],
-            "given": int(given[k]),
-            "predicted": int(sizes[k] - given[k]),
-            "precision": in_percent(assessment.precision.get(k)),
-            "recall": in_percent(assessment.recall.get(k)),
-        }
-        for k, name in enumerate(data.classes)
-    ]
+def _group_table(display: Display, nodes: np.ndarray) -> dict[str, Any]:
+    """In the order of the legend."""
+    groups, table = display.groups, display.result.class_table
+    is_estimated = "precision" in table or "recall" in table
+    table = table.rename(index=str).reindex(groups.names).rename(columns=HEADINGS)
+    words = typical_words(review.shown_columns(display.result, nodes), groups.members[nodes])
+    if any(words):
+        table["Typical words"] = [", ".join(each) for each in words]
+    rows = [] if table.empty else table.astype("str").fillna("").to_numpy().tolist()
+    return {
+        "headings": [display.noun.capitalize(), *table],
+        "rows": rows,
+        "isEstimated": is_estimated,
+    }
 
 
-def _fingerprint(result: Labelling) -> str:
-    """The same for the same nodes, so that a browser keeps the decisions from round to round."""
-    ids = "\n".join(map(str, result.data.nodes.tolist()))
-    return hashlib.sha256(ids.encode(errors="replace")).hexdigest()[:16]
+def _identity(result: Result) -> dict[str, Any]:
+    """By which a browser tells whether the decisions that it has stored belong to this graph.
+
+    The landmarks are a MinHash sketch (Broder 1997): the ids with the smallest hashes, each with
+    its neighbours of the smallest hashes. Most stay when the graph grows. Another graph with the
+    same ids has others.
+    """
+    ids, adjacency = list(map(str, result.data.nodes.tolist())), result.data.graph.adjacency
+    hashes = pd.util.hash_array(np.array(ids, object), categorize=False)
+
+    def landmark(node: int) -> str:
+        near = np.sort(hashes[adjacency[[node]].indices])[:LANDMARK_NEIGHBOURS].tolist()
+        cells = near or review.shown_columns(result, np.array([node])).iloc[0, :1].tolist()
+        return _digest(repr((result.task.name, ids[node], cells)))
+
+    return {
+        "landmarks": list(map(landmark, hashes.argsort()[:LANDMARKS])),
+        "fingerprint": _digest("\n".join(ids)),  # the key of version 1 of the stored decisions
+    }
 
 
-def _packed(content: dict[str, Any]) -> str:
-    """Packed, twice as many nodes fit, and no text of theirs can be taken for HTML."""
-    text = json.dumps(content, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(text.encode(), COMPRESSION, mtime=0)).decode()
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def _lines(lines: list[str], inputs: list[Any]) -> list[str]:

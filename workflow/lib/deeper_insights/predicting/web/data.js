@@ -1,4 +1,4 @@
-// The nodes, unpacked from what review.py wrote by column.
+// The nodes, unpacked from what review.py wrote by column. A label is a text, as in a file of labels.
 
 const $ = id => document.getElementById(id);
 
@@ -17,18 +17,21 @@ function byRow({ lengths, items, values }) {
 }
 
 const data = await unpack($("data").textContent);
-const { classes } = data;
-const [likely, neighbours, around, nearest] = [data.likely, data.neighbours, data.around, data.nearest].map(byRow);
+// The entries of the legend: classes, tags, or ranges of values or ranks.
+const { groups } = data;
+const groupByName = new Map(groups.map(group => [group.name, group]));
+const [memberships, neighbours, around, nearest] = [data.memberships, data.neighbours, data.around, data.nearest].map(byRow);
 const nodes = data.ids.map((id, row) => ({
   id, row, x: data.x[row], y: data.y[row],
-  class: classes[data.codes[row]], // undefined if there was nothing to go by
+  label: data.labels[row], // given or predicted, and null for neither
+  groups: memberships(row).map(code => groups[code]), // the first gives the colour
   given: data.sources[row] === "given",
+  answered: data.answered[row], // false if there was nothing to go by
 }));
 const nodeById = new Map(nodes.map(node => [node.id, node]));
-const classByName = new Map(classes.map(each => [each.name, each]));
-const classesBySize = data.order.map(code => classes[code]);
-data.lists.suspect.forEach((row, i) => { nodes[row].suspect = data.suspicions[i]; }); // a class, and its percentage
-data.lists.suggested.forEach((row, i) => { nodes[row].reason = data.reasons[i]; });
+// What only the nodes of some list have: `likelier` and `suspicion`, `reason`, `before`.
+for (const [name, { rows, remarks }] of Object.entries(data.remarks)) {
+  rows.forEach((row, i) => { nodes[row][name] = remarks[i]; });
+}
 
 const cellsOf = node => data.columns.map(([name, cells]) => [name, cells[node.row]]).filter(([, cell]) => cell);
-const confidenceOf = node => likely(node.row)[0]?.[1] ?? 0;

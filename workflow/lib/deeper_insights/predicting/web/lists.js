@@ -1,46 +1,50 @@
 // The lists to work through. Each keeps its place while the reviewer looks elsewhere.
 
 const ROWS_AT_ONCE = 100;
-const listed = name => () => data.lists[name].map(row => nodes[row]);
+const fromData = (name, title, about) => data.lists[name] && { name, title, about, isTask: true, find: () => data.lists[name].map(row => nodes[row]) };
+const found = { name: "found", title: "Found", about: "Nodes with every word in their id or columns.", find: () => query.hits };
+const decided = {
+  name: "decided", title: "Decided", about: "All decisions so far, also from earlier rounds.",
+  find: () => [...decisions.keys()].reverse().map(id => nodeById.get(id)).filter(Boolean),
+};
 const lists = [
-  { name: "unsure", title: "Unsure", about: "The least sure predictions first.", find: listed("unsure") },
-  { name: "suspect", title: "Suspect", about: "Given labels that the others contradict, the clearest first.", find: listed("suspect") },
-  { name: "suggested", title: "Suggested", about: "The nodes whose labels would teach the most.", find: listed("suggested") },
-  { name: "given", title: "Given", about: "The labels that came with the graph. Single out a class to see what it means.",
-    find: () => nodes.filter(node => node.given) },
-  { name: "decided", title: "Decided", about: "Your decisions, also from earlier rounds.",
-    find: () => [...decisions.keys()].reverse().map(id => nodeById.get(id)).filter(Boolean) },
-  { name: "found", title: "Found", about: "Nodes with every word in their id or columns.", find: search },
-];
+  fromData("unsure", data.firstList.title, `To look at first: ${data.firstList.about}.`),
+  fromData("changed", "Changed", "Nodes whose answer differs from the earlier result."),
+  fromData("suspect", "Suspect labels", "Labels that the other labels contradict, the clearest case first."),
+  fromData("suggested", "Worth labelling", "The nodes whose labels would improve the predictions most."),
+  { name: "given", title: "Labelled", about: "The labels that the predictions were learnt from.", find: () => nodes.filter(node => node.given) },
+  decided,
+  found,
+].filter(Boolean);
 let list; // the open one; `current` is its place, which a look at a neighbour does not change
+let filter; // the one group that is shown, if any
 
-function search() {
-  const fold = text => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const typed = $("search").value, words = fold(typed).split(/\s+/).filter(Boolean);
-  const exact = nodeById.get(typed) ?? nodeById.get(typed.trim());
-  const others = nodes.filter(node => {
-    node.words ??= fold([node.id, ...cellsOf(node).map(([, cell]) => cell)].join("\n"));
-    return node !== exact && words.every(word => node.words.includes(word));
-  });
-  return exact ? [exact, ...others] : others;
+function membersOf(each) {
+  if (!filter) return each.find();
+  const isChosen = node => each === decided && task.split(decisions.get(node.id)).includes(filter.name);
+  return each.find().filter(node => node.groups.includes(filter) || isChosen(node) || (each === found && node === query.exact));
+}
+
+function describeList() {
+  const held = list.find().length, total = list === decided ? decisions.size : data.totals[list.name];
+  fill($("about-list"),
+    list.about,
+    total > held && ` This page holds ${number(held)} of the ${number(total)}.`,
+    list === found && nodes.length < data.total && ` Only the ${number(nodes.length)} on this page are searched.`,
+    filter && [" Showing only ", groupTag(filter), ". ", element("button", { onclick: () => setFilter(undefined) }, "Show all")],
+    list === decided && edits.size && [" ", element("button", { onclick: forgetAll }, "Forget all")]);
 }
 
 function openList(next, current = next.current) {
   if (list) list.scrollTop = $("list").scrollTop;
   list = next;
-  const all = list.find(), total = data.totals[list.name];
-  list.nodes = all.filter(node => !singledOut || node.class === singledOut);
+  list.nodes = membersOf(list);
   list.current = list.nodes.includes(current) ? current : list.nodes.find(node => !decisions.has(node.id)) ?? list.nodes[0];
-  $("about-list").textContent = [
-    list.about,
-    total > all.length && `This page holds the first ${number(all.length)} of ${number(total)}.`,
-    list.name === "found" && nodes.length < data.total && `Only the ${number(nodes.length)} on this page are searched.`,
-    singledOut && `Only of the class “${singledOut.name}”: ${number(list.nodes.length)}.`,
-  ].filter(Boolean).join(" ");
-  if (list.name === "decided" && decisions.size) $("about-list").append(" ", element("button", { onclick: forgetAll }, "Forget all"));
+  describeList();
   $("list").replaceChildren();
   addRows(list.nodes.indexOf(list.current) + ROWS_AT_ONCE);
   $("list").scrollTop = list.scrollTop ?? 0;
+  trail.length = 0;
   select(list.current);
 }
 
@@ -67,17 +71,18 @@ function markPlace() {
 
 function goTo(node) {
   list.current = node;
-  select(node);
+  trail.length = 0;
+  bringUp(node);
 }
 
 const step = by => goTo(list.nodes[clamp(list.nodes.indexOf(list.current) + by, 0, list.nodes.length - 1)]);
 
 function nextUndecided() {
   const rest = list.nodes.slice(list.nodes.indexOf(list.current) + 1);
-  return (list.name === "decided" ? rest[0] : rest.find(node => !decisions.has(node.id))) ?? list.current;
+  return (list === decided ? rest[0] : rest.find(node => !decisions.has(node.id))) ?? list.current;
 }
 
-const isOffered = each => each.name !== "found" || each === list || $("search").value;
+const isOffered = each => each !== found || each === list || $("search").value;
 
 function nextList() {
   const offered = lists.filter(isOffered);
@@ -86,8 +91,8 @@ function nextList() {
 
 function showCounts() {
   for (const each of lists) {
-    const rows = data.lists[each.name], done = rows?.filter(row => decisions.has(nodes[row].id)).length;
-    const count = each.name === "decided" ? decisions.size : rows?.length ?? (each.name === "given" ? each.find() : each.nodes ?? []).length;
+    const members = membersOf(each), done = each.isTask && members.filter(node => decisions.has(node.id)).length;
+    const count = each === decided && !filter ? decisions.size : members.length;
     each.tab.textContent = `${each.title} ${done ? `${number(done)}/` : ""}${number(count)}`;
     Object.assign(each.tab, { ariaPressed: each === list, hidden: !isOffered(each) });
   }
@@ -95,16 +100,21 @@ function showCounts() {
 
 function setUpLists() {
   for (const each of lists) each.tab = element("button", { id: `tab-${each.name}`, onclick: () => openList(each) });
-  $("tabs").append(...lists.map(each => each.tab), element("span", { className: "note" }, key("L")));
+  fill($("tabs"), lists.map(each => each.tab), aside(key("L")));
   $("list").onscroll = ({ target: box }) => {
     if (box.scrollTop + 2 * box.clientHeight > box.scrollHeight) addRows(box.children.length + ROWS_AT_ONCE);
   };
-  let before;
+  let before = lists[0];
   $("search").oninput = () => {
-    if (list.name !== "found") before = list;
-    if ($("search").value) openList(lists.at(-1), null); else openList(before ?? lists[0]);
+    if (list !== found) before = list;
+    search($("search").value);
+    if ($("search").value) openList(found, query.exact ?? null); else openList(before);
   };
   $("search").onkeydown = event => {
-    if (["Enter", "Escape"].includes(event.key)) $("panel").focus({ preventScroll: true });
+    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === "Enter" && $("search").value) $("search").oninput();
+    $("panel").focus({ preventScroll: true });
+    bringUp(selected);
   };
 }

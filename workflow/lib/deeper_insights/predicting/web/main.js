@@ -1,112 +1,148 @@
 // What is selected, what a decision sets off, and the keys.
 
-let selected, singledOut;
+let selected;
+const trail = []; // the views that the reviewer left for a neighbour or a dot of the map
+const undoable = [], redoable = []; // each with a node, the label to give it, and the list it was in
 
-function select(node, takeFocus = $("panel").contains(document.activeElement)) {
-  selected = node;
-  showPanel(node);
+// Redraws all that shows the selected node or the decisions.
+function refresh() {
+  const hadFocus = $("panel").contains(document.activeElement), unsaved = countUnsaved();
+  showPanel(selected);
   markPlace();
-  showOnMap();
   showCounts();
-  $("spoken").textContent = node ? `Node ${node.id}: ${node.class?.name ?? "no class"}. ${preview(node)}` : "";
   $("undo").disabled = !undoable.length;
-  $("download").disabled = !decisions.size;
-  if (takeFocus) $("panel").focus({ preventScroll: true });
+  $("redo").disabled = !redoable.length;
+  $("download").disabled = !decisions.size && !unsaved;
+  $("unsaved").textContent = unsaved ? ` (${number(unsaved)} new)` : "";
+  if (hadFocus) $("panel").focus({ preventScroll: true });
+}
+
+function select(node) {
+  if (node !== selected) awaitSight();
+  selected = node;
+  refresh();
+  showOnMap();
+  $("panel").scrollTop = 0;
+  $("spoken").textContent = node ? `Node ${node.id}. ${$("verdict").textContent} ${preview(node)}` : "";
   place.store({ list: list.name, id: list.current?.id, search: $("search").value });
 }
 
-function decide(node, name) {
-  undoable.push([node, decisions.get(node.id), list]);
-  setDecision(node.id, name);
-  redrawRow(node);
-  if (name !== undefined && node === list.current) goTo(nextUndecided()); else select(node);
+const isOneColumn = () => $("panel").offsetLeft === $("lists").offsetLeft;
+const scrollToWork = () => $(isOneColumn() ? "panel" : "review").scrollIntoView();
+
+// Selects a node and makes sure that it is on screen.
+function bringUp(node) {
+  select(node);
+  const { top } = $("panel").getBoundingClientRect();
+  if (isOneColumn() || top < 0 || top > innerHeight / 2) scrollToWork();
+  awaitSight();
 }
 
-function undo() {
-  if (!undoable.length) return;
-  const [node, name, from] = undoable.pop();
-  setDecision(node.id, name);
+function visit(node) {
+  if (selected && node !== selected) trail.push({ node: selected, view: { zoom: camera.zoom, x: camera.x, y: camera.y } });
+  bringUp(node);
+}
+
+function goBack() {
+  if (!trail.length) return;
+  const { node, view } = trail.pop();
+  bringUp(node);
+  moveCamera(view);
+}
+
+// Records a decision and stays at the node.
+function amend(node, label) {
+  undoable.push({ node, label: decisions.get(node.id) ?? null, from: list });
+  redoable.length = 0;
+  setDecision(node.id, label);
+  redrawRow(node);
+  refresh();
+}
+
+function decide(node, label) {
+  amend(node, label);
+  if (node === list.current) goTo(nextUndecided()); else awaitSight();
+}
+
+function revert(steps, opposites) {
+  if (!steps.length) return;
+  const { node, label, from } = steps.pop();
+  opposites.push({ node, label: decisions.get(node.id) ?? null, from });
+  setDecision(node.id, label);
   openList(from, from.nodes.includes(node) ? node : from.current);
-  select(node);
+  visit(node);
 }
 
 function forgetAll() {
-  if (!confirm(`Forget ${counted(decisions.size, "decision")}? Files that you downloaded stay.`)) return;
-  decisions.clear();
-  storeDecisions();
-  undoable.length = 0;
+  if (!confirm("Forget all decisions made in this browser? Those in files, and those that this page was made with, stay.")) return;
+  forgetEdits(() => true);
+  undoable.length = redoable.length = 0;
   openList(list);
+  showNotices();
 }
 
-const isOneColumn = () => $("panel").offsetLeft === $("lists").offsetLeft;
-
-// The keys bring the work into sight, as the page opens with its summary.
-function reveal() {
-  $(isOneColumn() ? "panel" : "review").scrollIntoView();
-}
-
-const choose = position => {
-  const [name] = selected && choicesFor(selected)[position] || [];
-  if (name !== undefined) decide(selected, name);
-};
 const REVIEW_KEYS = {
-  enter: () => selected?.class && decide(selected, decisions.get(selected.id) ?? selected.class.name),
-  ...Object.fromEntries(CHOICE_KEYS.map((name, position) => [name, () => choose(position)])),
-  c: () => $("other")?.focus(),
-  x: () => decisions.has(selected?.id) && decide(selected, undefined),
   j: () => step(1), arrowright: () => step(1),
   k: () => step(-1), arrowleft: () => step(-1),
-  escape: () => step(0),
+  escape: goBack,
   l: nextList,
-  u: undo,
+  u: ({ shiftKey }) => $(shiftKey ? "redo" : "undo").click(),
 };
 const OTHER_KEYS = {
-  d: () => $("download").click(),
+  d: ({ repeat }) => repeat || $("download").click(),
   "/": () => $("search").select(),
   "+": () => zoomBy(ZOOM_STEP), "=": () => zoomBy(ZOOM_STEP), "-": () => zoomBy(1 / ZOOM_STEP), 0: () => zoomBy(0),
 };
 
 function onKey(event) {
-  const name = event.key.toLowerCase(), action = REVIEW_KEYS[name] ?? OTHER_KEYS[name];
-  const isTaken = event.target.matches(name === "enter" ? "input, button, summary" : "input");
-  if (!action || isTaken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  if (event.repeat && ["enter", "d", ...CHOICE_KEYS].includes(name)) return; // a held key must not decide unseen nodes
-  if (name in REVIEW_KEYS) $("panel").focus({ preventScroll: true });
-  action();
-  if (name in REVIEW_KEYS) reveal();
-}
-
-function showClasses() {
-  const share = found => found ? `${found[0]}% (${found[1]} to ${found[2]})` : "not estimated";
-  for (const each of classesBySize) {
-    const cells = [classTag(each.name), number(each.given), number(each.predicted), share(each.precision), share(each.recall)];
-    $("classes").tBodies[0].append(element("tr", {}, cells.map(cell => element("td", {}, cell))));
+  const name = event.key.toLowerCase();
+  const isTaken = event.target.matches(name === "enter" ? "input, select, button, summary" : "input, select");
+  if (isTaken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  const control = [...$("controls").querySelectorAll("[data-keys]")].find(each => each.dataset.keys.split(" ").includes(name));
+  if (control?.matches("input")) {
+    if (name === "c") event.preventDefault(); // a digit is typed into the field
+    scrollToWork();
+    control.focus();
+  } else if (control || name in REVIEW_KEYS) {
+    event.preventDefault();
+    $("panel").focus({ preventScroll: true });
+    if (!control) REVIEW_KEYS[name](event);
+    else if (!event.repeat) control.click();
+    scrollToWork();
+  } else if (name in OTHER_KEYS) {
+    event.preventDefault();
+    OTHER_KEYS[name](event);
   }
 }
 
 $("unready").hidden = true;
 $("review").hidden = false;
-loadDecisions();
-showClasses();
+loadEdits();
+migrateEdits();
+showNotices();
+showGroupTable();
+showSuspectTable();
 setUpMap();
 setUpLegend();
 setUpLists();
-$("undo").onclick = undo;
-$("download").onclick = downloadDecisions;
+$("undo").onclick = () => revert(undoable, redoable);
+$("redo").onclick = () => revert(redoable, undoable);
+$("download").onclick = () => { downloadDecisions(); refresh(); };
 addEventListener("keydown", onKey);
 // After a click on a button, Enter must confirm the node and not press that button again.
-$("review").addEventListener("click", ({ target, detail }) => {
+addEventListener("click", ({ target, detail }) => {
   if (detail && target.closest("button")) $("panel").focus({ preventScroll: true });
-  if (isOneColumn() && $("panel").getBoundingClientRect().top < 0 && target.closest(".row")) reveal();
 });
 // The same page in a second tab
 addEventListener("storage", event => {
   if (event.key !== STORAGE_KEY || event.storageArea !== localStorage) return;
-  loadDecisions();
+  loadEdits();
+  showNotices();
   openList(list);
 });
+addEventListener("beforeunload", event => { if (countUnsaved()) event.preventDefault(); });
 
 const last = place.load();
 $("search").value = last.search ?? "";
-openList(lists.find(each => each.name === last.list) ?? lists.find(each => each.find().length), nodeById.get(last.id));
+search($("search").value);
+openList(lists.find(each => each.name === last.list) ?? lists.find(each => each.find().length) ?? lists[0], nodeById.get(last.id));

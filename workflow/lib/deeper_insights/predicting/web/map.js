@@ -1,4 +1,4 @@
-// The map: every node as a dot, with zoom, tooltips and a legend that singles out a class.
+// The map: every node as a dot, with zoom and tooltips.
 
 const MAX_ZOOM = 40, ZOOM_STEP = 1.6;
 const MARGIN = 12, REACH = 10, DRAG = 5; // pixels: around the dots, of a click, and of a shaky one
@@ -8,14 +8,15 @@ const [middleX, spanX, middleY, spanY] = [data.x, data.y].flatMap(values => {
   const low = values.reduce((a, b) => Math.min(a, b)), high = values.reduce((a, b) => Math.max(a, b));
   return [(low + high) / 2, high - low + data.gap];
 });
-// In the order of the ids, the last class would cover the others.
-const drawOrder = nodes.map(node => [node.given + node.row * 0.618 % 1, node]).sort((a, b) => a[0] - b[0]).map(pair => pair[1]);
+// Grey dots lie lowest, and labelled ones on top. In the order of the ids, the last class would cover the others.
+const colourOf = node => node.groups[0]?.colour ?? data.noColour;
+const drawOrder = nodes.map(node => [node.given + (colourOf(node) !== data.noColour) + node.row * 0.618 % 1, node]).sort((a, b) => a[0] - b[0]).map(pair => pair[1]);
 const camera = { zoom: 1, x: middleX, y: middleY, width: 0, height: 0 };
-let pointedClass; // the class under the pointer in the legend
+let pointedGroup; // the one under the pointer in the legend
 
 const scale = () => camera.zoom * Math.min((camera.width - 2 * MARGIN) / spanX, (camera.height - 2 * MARGIN) / spanY);
-const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
-const isShown = node => [undefined, node.class].includes(pointedClass ?? singledOut);
+const shownGroup = () => pointedGroup ?? filter;
+const isShown = node => !shownGroup() || node.groups.includes(shownGroup());
 
 function projection() {
   const factor = scale();
@@ -57,7 +58,7 @@ function drawDots() {
       const [x, y] = at(node), radius = node.given && shown ? given - 0.5 : plain;
       if (isShown(node) !== shown || x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
       circle(context, [x, y], radius);
-      context.fillStyle = shown ? node.class?.colour ?? data.noClassColour : "#ececec";
+      context.fillStyle = shown ? shownGroup()?.colour ?? colourOf(node) : "#ececec";
       context.fill();
       if (node.given && shown) context.stroke();
     }
@@ -86,6 +87,11 @@ function moveCamera(changes) {
   $("tooltip").hidden = true;
   cancelAnimationFrame(frame);
   frame = requestAnimationFrame(drawDots);
+}
+
+function highlightGroup(group) {
+  pointedGroup = group;
+  moveCamera();
 }
 
 const pan = (right, down) => moveCamera({ x: camera.x + right / scale(), y: camera.y + down / scale() });
@@ -150,13 +156,12 @@ function setUpMap() {
     if (other) zoomBy(distance(to, other) / (distance(from, other) || 1), other);
     else if (travelled > DRAG) pan(from[0] - to[0], from[1] - to[1]);
   };
-  canvas.onpointerup = event => {
-    const node = fingers.delete(event.pointerId) && travelled <= DRAG && nodeAt(pointOf(event));
-    if (!node) return;
-    select(node);
-    if (isOneColumn()) reveal();
+  // Not on `pointerup`: a tap's click comes later, and would land on whatever had scrolled under the finger.
+  canvas.onclick = event => {
+    const node = travelled <= DRAG && nodeAt(pointOf(event));
+    if (node) visit(node);
   };
-  canvas.onpointercancel = event => fingers.delete(event.pointerId);
+  canvas.onpointerup = canvas.onpointercancel = event => fingers.delete(event.pointerId);
   canvas.onpointerleave = event => { if (event.pointerType === "mouse") $("tooltip").hidden = true; };
   canvas.onwheel = event => {
     if (!event.ctrlKey && !event.metaKey) return; // the plain wheel scrolls the page
@@ -176,24 +181,4 @@ function setUpMap() {
   const measure = () => moveCamera({ width: canvas.clientWidth, height: canvas.clientHeight });
   new ResizeObserver(measure).observe(canvas);
   measure();
-}
-
-function setUpLegend() {
-  const point = each => {
-    pointedClass = each;
-    moveCamera();
-  };
-  const buttons = classesBySize.map(each => element("button", {
-    className: "line",
-    ariaPressed: "false",
-    onpointerenter: event => event.pointerType === "mouse" && point(each),
-    onpointerleave: () => point(undefined),
-    onclick() {
-      singledOut = singledOut === each ? undefined : each;
-      buttons.forEach((button, i) => { button.ariaPressed = classesBySize[i] === singledOut; });
-      point(undefined);
-      openList(list);
-    },
-  }, classTag(each.name), element("span", { className: "note" }, ` (${number(each.given + each.predicted)})`)));
-  $("legend").replaceChildren(...buttons);
 }

@@ -1,65 +1,62 @@
-// All that is known about one node. For a given label, nothing shown rests on that label.
+// All that is known about one node. For a labelled node, nothing shown rests on its own label.
 
 const ALIKE = 3;
 
 function verdict(node) {
-  const [code, percent] = node.suspect ?? likely(node.row)[0] ?? [], tag = () => classTag(node.class?.name);
-  if (node.suspect) {
-    return element("p", { className: "warning" }, "Suspect label. It was given as ", tag(),
-      ", but with that label hidden, the others point to ", classTag(classes[code].name), ` (${percent}%).`);
+  if ("likelier" in node) {
+    return element("p", { className: "warning" }, "This label may be wrong. It says ", task.show(node.label),
+      ", but the other labels point to ", task.showOther(node.likelier), ".");
   }
-  if (node.given) return element("p", {}, "Given as ", tag(), ".", percent && " The percentages come from a run in which this label was hidden.");
-  if (!node.class) {
-    const features = data.ignoresFeatures ? "this method does not read features" : "there are no features to go by";
-    return element("p", {}, `No class: no path leads to a given label, and ${features}.`);
+  if (node.given) return paragraph("Labelled as ", task.show(node.label), ".", data.likely && aside(" Any percentages are what the other labels suggest."));
+  if (!node.answered) {
+    const columns = data.ignoresFeatures ? "this method does not read a node's own data" : "it has no data of its own to go by";
+    return paragraph(`No answer: no links lead to a labelled node, and ${columns}.`);
   }
-  return element("p", {}, "Predicted as ", tag(), `, with ${percent}% confidence.`,
-    data.accepted && (data.accepted[node.row] ? " Accepted." : " Not accepted."),
-    data.sources[node.row] === "features_only" && " It rests on the features alone.");
+  return paragraph(task.verdict(node),
+    data.accepted && (data.accepted[node.row] ? " That is sure enough to use unchecked." : " That is not sure enough to use unchecked."),
+    data.hasLinks && data.sources[node.row] === "features_only" && " No links lead to a labelled node, so only its own data counted.");
 }
 
 function decision(node) {
   if (!decisions.has(node.id)) return null;
-  const name = decisions.get(node.id);
-  return element("p", { className: "settled" }, name === node.class?.name ? "You confirmed " : "You chose ", classTag(name), ". ",
-    element("button", { onclick: () => decide(node, undefined) }, "Take back ", key("X")));
+  const label = decisions.get(node.id), button = element("button", { onclick: () => amend(node, null) }, "Take back ", key("X"));
+  button.dataset.keys = "x";
+  return element("p", { className: "settled" }, "Decided: ", task.show(label), " ", button);
 }
 
 function columns(node) {
   if (!data.columns.length) return note("To see a node's text or other columns here, make the page with --keep-columns.");
-  return element("dl", {}, cellsOf(node).flatMap(([name, cell]) => [element("dt", {}, name), element("dd", { dir: "auto" }, cell)]));
+  return element("dl", {}, cellsOf(node).map(([name, cell]) => [element("dt", {}, name), element("dd", { dir: "auto" }, marked(cell))]));
 }
 
 // A neighbour's prediction may follow from this node's own label, so it is not shown then.
 function related(node, rows) {
   return rows.map(row => nodes[row]).map(other => {
     const echoes = node.given && !other.given && !decisions.has(other.id);
-    return nodeRow(other, { onclick: () => select(other, true) }, echoes ? element("span", { className: "note" }, "no label") : undefined);
+    return nodeRow(other, { onclick: () => visit(other) }, echoes ? aside("no label") : undefined);
   });
 }
 
-function tally(pairs, describe) {
-  return joined(pairs.map(([code, count]) => element("span", {}, classTag(classes[code].name), ` (${describe(count)})`)));
-}
+const tally = (pairs, describe) => joined(pairs.map(([code, count]) => element("span", {}, groupTag(groups[code]), describe(count))));
+const inBrackets = count => ` (${number(count)})`;
 
 function nearestLabels(node) {
-  const steps = data.steps[node.row], pairs = nearest(node.row), more = data.nearestClasses[node.row] - pairs.length;
-  if (!steps) return node.given ? "No other given label lies within 2 links." : `No given label lies within ${data.maxSteps} links.`;
+  const steps = data.steps[node.row], pairs = nearest(node.row), more = data.nearestGroups[node.row] - pairs.length;
+  if (!steps) return node.given ? "No other labelled node lies within 2 links." : `No labelled node lies within ${data.maxSteps} links.`;
   return [
-    steps === 1 ? "Given labels among them: " : `The nearest given labels are ${steps} links away: `,
-    ...tally(pairs, count => steps === 1 ? number(count) : counted(count, "path")),
-    more > 0 && ` and ${counted(more, "more class", "more classes")}`, ".",
+    steps === 1 ? "Those with a label: " : `The nearest labelled nodes are ${steps} links away: `,
+    tally(pairs, count => steps === 1 && inBrackets(count)), more > 0 && ` and ${number(more)} more`, ".",
   ];
 }
 
 function linked(node) {
+  if (!data.hasLinks) return null;
   const degree = data.degrees[node.row], rows = neighbours(node.row), pairs = around(node.row);
-  if (!degree) return [element("h3", {}, "It has no links")];
-  const others = degree - pairs.reduce((sum, [, count]) => sum + count, 0);
+  if (!degree) return element("h3", {}, "It has no links");
   return [
     element("h3", {}, `Linked to ${counted(degree, "node")}`),
-    !node.given && degree > rows.length && element("p", {}, "Given or predicted: ", tally(pairs, number), others > 0 && ` and ${number(others)} more`, "."),
-    element("p", { id: "nearest" }, nearestLabels(node)),
+    !node.given && degree > rows.length && pairs.length && paragraph("Most common among them, labelled or predicted: ", tally(pairs, inBrackets), "."),
+    data.totals.given && element("p", { id: "nearest" }, nearestLabels(node)),
     element("div", { id: "neighbours" }, related(node, rows)),
     degree > rows.length && note(`${number(degree - rows.length)} more are not listed.`),
   ];
@@ -67,39 +64,43 @@ function linked(node) {
 
 function similar(node) {
   const rows = data.alike[node.row]?.filter(row => row !== node.row).slice(0, ALIKE);
-  if (!node.class || !rows?.length) return [];
-  return [element("h3", {}, "The most similar nodes with a given label"), element("div", { id: "similar" }, related(node, rows))];
+  if (!node.answered || !rows?.length) return null;
+  return [element("h3", {}, "The most similar labelled nodes"), element("div", { id: "similar" }, related(node, rows))];
 }
 
 function views(node) {
   const position = data.viewed.indexOf(node.row);
-  if (position < 0 || !node.class || !data.views.length) return null;
-  const row = (tag, ...cells) => element("tr", {}, cells.map(cell => element(tag, {}, cell)));
+  if (position < 0 || !node.answered || !data.views.length) return null;
+  const rows = data.views.map(({ name, weight, answers }) => [name, `${weight}%`, task.showOther(answers[position])]);
   return element("details", { id: "views", open: $("views")?.open },
     element("summary", {}, "How the prediction came about"),
-    note("Several classifiers each look at one kind of evidence, and their answers are weighed."),
-    element("table", {}, row("th", "Evidence", "Weight", "Its answer"), data.views.map(({ name, weight, codes, percent }) =>
-      row("td", name, `${weight}%`, [classTag(classes[codes[position]].name), ` ${percent[position]}%`]))));
+    note("Each kind of evidence gives an answer, and counts as much as it has proved reliable."),
+    table(["Evidence", "Counts for", "Its answer"], rows));
 }
 
 function heading(node) {
   const position = list.nodes.indexOf(list.current), last = list.nodes.length - 1;
-  const button = (text, letter, onclick, disabled) => element("button", { onclick, disabled }, `${text} `, key(letter));
-  const moves = node === list.current
-    ? [element("span", { className: "note" }, `${number(position + 1)} of ${number(last + 1)}`),
-      button("Previous", "K", () => step(-1), position === 0), button("Skip", "J", () => step(1), position === last)]
-    : list.current && button("Back to the list", "Esc", () => step(0));
-  return element("header", {}, element("h2", {}, "Node ", element("bdi", { id: "node" }, node.id)), moves);
+  const button = (text, letter, onclick, disabled) => element("button", { onclick, disabled }, `${text} `, letter && key(letter));
+  const moves = trail.length
+    ? [button("Back", "Esc", goBack), trail.length > 1 && list.current && button("To the list", null, () => step(0))]
+    : list.current && [aside(`${number(position + 1)} of ${number(last + 1)}`),
+      button("Previous", "K", () => step(-1), position === 0), button("Skip", "J", () => step(1), position === last)];
+  return element("header", {}, element("h2", {}, "Node ", element("bdi", { id: "node" }, node.id)), element("nav", {}, moves));
 }
 
 function showPanel(node) {
-  const isDone = data.lists[list.name] && list.nodes.every(each => decisions.has(each.id));
-  const parts = !node ? [element("p", {}, "No node is in this list. Open another, search, or click the map.")] : [
+  const isDone = list.isTask && list.nodes.includes(node) && list.nodes.every(each => decisions.has(each.id));
+  fill($("about-node"), !node ? paragraph("No node is in this list. Open another, search, or click the map.") : [
     heading(node),
-    isDone && list.nodes.includes(node) && element("p", { className: "settled" }, "This list is done. Open the next with ", key("L"), ", or download with ", key("D"), "."),
-    columns(node), verdict(node), node.reason && note(`Suggested: ${node.reason}.`), decision(node),
-    chooser(node), linked(node), similar(node), views(node),
-  ];
-  $("panel").replaceChildren(...parts.flat().filter(Boolean));
-  $("panel").scrollTop = 0;
+    isDone && element("p", { className: "settled" }, "This list is done. Open the next, or download the decisions."),
+    columns(node),
+  ]);
+  fill($("verdict"), node && [
+    verdict(node),
+    "before" in node && paragraph("The earlier answer was ", node.before === null ? "none" : task.showOther(node.before), "."),
+    node.reason && note(`Worth labelling: ${node.reason}.`),
+  ]);
+  fill($("choices"), node && [decision(node), task.choices(node)]);
+  fill($("typing"), node && task.typing(node));
+  fill($("evidence"), node && [linked(node), similar(node), views(node)]);
 }
