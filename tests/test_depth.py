@@ -100,6 +100,7 @@ def test_pruning_changes_no_logit(name):
     torch.testing.assert_close(pruned, engine.logits(model)[labels >= 0])
 
 
+@pytest.mark.slow
 def test_sixteen_layers_train_by_the_deep_recipe_alone():
     paper, deep = (
         depth.measure(case(200), name, [16], "10perclass", 1)["train_accuracy"].iloc[0]

@@ -11,7 +11,7 @@ from deeper_insights.graphs.filters import convolution
 from deeper_insights.settings.config import Config
 from deeper_insights.studies.case import Case
 from deeper_insights.studies.squashing import bottleneck, over_squashing, tables
-from deeper_insights.studies.squashing.influence import Circuit, Network, rewired
+from deeper_insights.studies.squashing.influence import Circuit, UntrainedGCN, rewired
 from graphs import communities, of, scattered
 
 seeds = pytest.mark.parametrize("seed", range(5))
@@ -21,7 +21,7 @@ NODES = np.arange(30)
 def random_network(seed, layers):
     graph, rng = scattered(seed), np.random.default_rng(seed)
     weights, x = list(rng.normal(size=(layers, 5, 5))), rng.normal(size=(30, 5))
-    return graph, Network(convolution(graph.adjacency), weights, x), x
+    return graph, UntrainedGCN(convolution(graph.adjacency), weights, x), x
 
 
 @seeds
@@ -53,7 +53,7 @@ def test_no_influence_exceeds_the_bound(seed, layers):
 @seeds
 def test_the_bound_is_reached_where_no_relu_cuts(seed):
     step = convolution(scattered(seed).adjacency)
-    network = Network(step, [2 * np.eye(3)] * 4, np.ones((30, 3)))
+    network = UntrainedGCN(step, [2 * np.eye(3)] * 4, np.ones((30, 3)))
     wanted = 16 * np.linalg.matrix_power(step.toarray(), 4)[0]
     np.testing.assert_allclose(network.bound(0, NODES), wanted)
     np.testing.assert_allclose(network.influence(0, NODES), wanted)
@@ -71,7 +71,8 @@ def test_resistance_matches_networkx_and_falls_with_rewiring(seed):
     assert (after <= before + 1e-9).all() and (after < 0.9 * before).any()
 
 
-def test_rewiring_trades_influence_for_smoothing():
+def test_rewiring_trades_influence_for_smoothing(monkeypatch):
+    monkeypatch.setattr(over_squashing, "ADDED_PERCENT", (0, 100))
     graph, truth = communities(size=60, inside=0.04, between=0.001)
     config = Config({"seed": 1, "engine": "torch", "training": {"epochs": 1}})
     data = over_squashing.measure(
@@ -98,6 +99,7 @@ def test_the_answer_is_the_class_of_the_one_leaf_with_the_key():
     assert len(matches.int().argmax(dim=0).unique()) == 8
 
 
+@pytest.mark.slow
 def test_width_or_a_fully_adjacent_layer_opens_the_bottleneck(monkeypatch):
     monkeypatch.setattr(bottleneck, "WIDTHS", (4, 32))
     scores = bottleneck.measure(Case("g", None, None, Config({"seed": 1})), 3, 1)

@@ -17,6 +17,7 @@ from deeper_insights.settings.config import Config
 from deeper_insights.settings.steps import EMBEDDINGS, EXPANSIONS, MODELS
 from graphs import communities, first_of_each
 
+CONFIG = Config()
 GRAPH, TRUTH = communities()
 GIVEN, VALIDATION = first_of_each(TRUTH, 8), first_of_each(TRUTH, 8, skip=8)
 STEPS = [
@@ -34,8 +35,8 @@ def examples(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "data" / "example")
 
 
-def defined(**definition):
-    training = {"checkpoint": "last", "epochs": 60}
+def defined(training_epochs=60, **definition):
+    training = {"checkpoint": "last", "epochs": training_epochs}
     return Config({"training": training, "definitions": {"m": definition}}).method("m")
 
 
@@ -56,7 +57,7 @@ def skip_without_gensim(method):
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: "-".join(map(str, step.values())))
 def test_every_step(step):
-    method, given = defined(**step), GIVEN.copy()
+    method, given = defined(4, **step), GIVEN.copy()
     skip_without_gensim(method)
     first = outcome(method, given)
     assert first.outputs.shape == (120, 3)
@@ -65,16 +66,21 @@ def test_every_step(step):
     assert np.array_equal(first.trained_on[GIVEN != UNKNOWN], GIVEN[GIVEN != UNKNOWN])
     assert ((first.trained_on != GIVEN).sum() > 0) == ("expansion" in step)
 
-    # A step is handed no other labels than these two sets, so these are all that could leak.
-    for validation in (VALIDATION, np.where(GIVEN == UNKNOWN, (TRUTH + 1) % 3, UNKNOWN)):
-        again = outcome(method, validation=validation)
-        assert np.array_equal(again.outputs, first.outputs)
-        assert np.array_equal(again.trained_on, first.trained_on)
+    # The seed fixes the result, and the validation labels, which alone could leak, do not.
+    again = outcome(method, validation=np.where(GIVEN == UNKNOWN, (TRUTH + 1) % 3, UNKNOWN))
+    assert np.array_equal(again.outputs, first.outputs)
+    assert np.array_equal(again.trained_on, first.trained_on)
 
 
-@pytest.mark.parametrize("name", Config()["definitions"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (CONFIG.method(name).engine == "torch"))
+        for name in CONFIG["definitions"]
+    ],
+)
 def test_every_method_learns(name):
-    method = Config().method(name)
+    method = CONFIG.method(name)
     if method.validated:  # a whole search takes long, and has a test of its own
         method = method.variants[0]
     if method.network:

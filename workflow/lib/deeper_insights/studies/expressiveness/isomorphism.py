@@ -6,7 +6,10 @@ import scipy.sparse as sp
 
 
 def refine(adjacency: sp.csr_array) -> np.ndarray:
-    """Recolour each node by its own and its neighbours' colours, until no colour class splits."""
+    """Recolour each node by its own and its neighbours' colours, until no colour class splits.
+
+    networkx's hashes stop after a fixed number of rounds, which may be too few.
+    """
     neighbours = np.split(adjacency.indices, adjacency.indptr[1:-1])
     colours = np.zeros(len(neighbours), dtype=int)
     while True:

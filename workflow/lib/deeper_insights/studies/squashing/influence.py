@@ -8,7 +8,7 @@ from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.solvers import Solver
 
 
-class Network:
+class UntrainedGCN:
     """A GCN with a ReLU after each layer, and its derivatives at the input `x`."""
 
     def __init__(self, step: sp.csr_array, weights: list[np.ndarray], x: np.ndarray) -> None:
@@ -36,7 +36,10 @@ class Network:
 
 
 class Circuit:
-    """The graph with a resistor for each edge, whose conductance is the edge's weight."""
+    """The graph with a resistor for each edge, whose conductance is the edge's weight.
+
+    networkx's `resistance_distance` takes only a connected graph, and inverts a dense matrix.
+    """
 
     def __init__(self, graph: Graph) -> None:
         # One grounded node in each component makes the Laplacian invertible.

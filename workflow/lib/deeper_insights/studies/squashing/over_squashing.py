@@ -12,7 +12,7 @@ from deeper_insights.graphs import smoothing
 from deeper_insights.graphs.filters import convolution, with_loops
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.studies.case import Case
-from deeper_insights.studies.squashing.influence import Circuit, Network, rewired
+from deeper_insights.studies.squashing.influence import Circuit, UntrainedGCN, rewired
 
 LAYERS, WIDTH = 8, 16
 SOURCES = 60  # each is paired with one node at each distance that the layers can cover
@@ -32,7 +32,8 @@ def measure(case: Case, budget: str, runs: int) -> pd.DataFrame:
     x, frames = rng.normal(size=(graph.nodes, WIDTH)), []
     for percent in ADDED_PERCENT:
         changed = rewired(graph, graph.edges * percent // 100, generator(*seed, percent))
-        network, circuit = Network(convolution(changed.adjacency), weights, x), Circuit(changed)
+        network = UntrainedGCN(convolution(changed.adjacency), weights, x)
+        circuit = Circuit(changed)
         for source, targets, hops in pairs:
             measured = {
                 "influence": network.influence(source, targets),
