@@ -1,7 +1,12 @@
 """Both engines against each other, and against plain PyG on the whole graph."""
 
+import os
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
 from functools import partial
+from itertools import chain, pairwise
 
 import networkx as nx
 import numpy as np
@@ -16,9 +21,8 @@ from deeper_insights.graphs.filters import rescaled_laplacian
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.labels import labelled, one_hot
 from deeper_insights.learning.learner import Learner
+from deeper_insights.models.fused.chunks import common_values
 from deeper_insights.models.fused.engine import FusedEngine
-from deeper_insights.models.fused.loop import infer
-from deeper_insights.models.fused.products import RATE_BITS
 from deeper_insights.models.neural.engine import TorchEngine
 from deeper_insights.models.neural.sparse import SparseMatrix, dropout
 from deeper_insights.settings.config import Config
@@ -48,7 +52,7 @@ def trainer(graph, method):
 
 def start_from(model, weights):
     with torch.no_grad():
-        for parameter, value in zip(model.parameters(), [*weights[0], *weights[1]], strict=True):
+        for parameter, value in zip(model.parameters(), chain(*weights), strict=True):
             parameter.copy_(torch.tensor(value.T))
 
 
@@ -65,19 +69,24 @@ def loss(probabilities, labels):
     return -np.log(probabilities[nodes, labels[nodes]]).mean()
 
 
+def log_odds(probabilities):
+    return np.log(probabilities[:, 1:] / probabilities[:, :1])
+
+
 def plain_pyg(graph, method, start, labels, further=None):
     """Dense features, no pruning, and PyG's own normalisation."""
     x = torch.tensor(graph.features.toarray())
     edges = torch.tensor(np.array(graph.adjacency.nonzero()), dtype=torch.long)
     make = LAYERS[method.model.name]
-    first, second = model = torch.nn.ModuleList(
-        [make(x.shape[1], method.hidden), make(method.hidden, int(labels.max()) + 1)]
-    )
+    widths = [x.shape[1], *[method.hidden] * (method.layers - 1), int(labels.max()) + 1]
+    model = torch.nn.ModuleList(make(*pair) for pair in pairwise(widths))
     start_from(model, start)
     extra = {} if method.model.name == "gcn" else {"lambda_max": 2.0}
 
     def logits():
-        output = second(first(x, edges, **extra).relu(), edges, **extra)
+        output = model[0](x, edges, **extra)
+        if method.layers == 2:
+            output = model[1](output.relu(), edges, **extra)
         return output.relu() if method.output_relu else output
 
     optimiser = torch.optim.Adam(model.parameters(), method.learning_rate)
@@ -109,13 +118,25 @@ def both_engines(graph, method, labels, validation=None, further=None):
 
 
 @pytest.mark.parametrize("model", LAYERS)
-@pytest.mark.parametrize(("hidden", "classes", "count"), [(16, 3, 1), (5, 2, 9), (37, 19, 2)])
-def test_engines_match_plain_pyg(model, hidden, classes, count):
-    graph, truth = communities(
-        classes=classes, size=25, words=600 if hidden == 5 else 60, inside=0.09, between=0.002
-    )
-    labels = first_of_each(truth, count)
-    method = network(model, checkpoint="last", hidden=hidden, dropout=0, epochs=15)
+@pytest.mark.parametrize(
+    ("shape", "classes", "count", "weighted"),
+    [
+        ({"hidden": 16}, 3, 1, False),
+        ({"hidden": 5}, 2, 9, True),
+        ({"hidden": 37}, 19, 2, False),
+        ({"layers": 1}, 3, 7, False),
+        ({"layers": 1}, 19, 1, True),
+    ],
+)
+def test_engines_match_plain_pyg(model, shape, classes, count, weighted):
+    words = 600 if classes == 2 else 60
+    graph, truth = communities(classes=classes, size=25, words=words, inside=0.09, between=0.002)
+    features = graph.features.toarray() * (np.arange(graph.nodes) % 7 > 0)[:, None]
+    if weighted:
+        features *= np.random.default_rng(0).uniform(0.5, 2, features.shape)
+    graph, labels = Graph.of(graph.adjacency, features), first_of_each(truth, count)
+    method = network(model, checkpoint="last", dropout=0, epochs=15, **shape)
+    assert (common_values(graph.features) is None) == weighted
     start, results = both_engines(graph, method, labels)
     wanted_weights, wanted = plain_pyg(graph, method, start, labels)
     assert np.abs(wanted_weights - flat(start)).max() > 0.1
@@ -197,15 +218,61 @@ def test_dropout_rate_and_scale_in_torch(rate):
 def test_dropout_rate_and_scale_in_fused(rate):
     """One class's logit is 0, and the other's the sum of all the features that two layers kept."""
     nodes = 100_000
-    engine = FusedEngine(Graph.of((nodes, nodes), np.ones((nodes, 1))), network("fcn", hidden=1))
-    weights = engine.pack((np.full((1, 1, 1), 0.1), np.array([[[0, 1.0]]])))
-    batch = engine.batch(np.zeros(nodes, dtype=int), classes=2)
-    infer(batch, weights, 2**RATE_BITS, np.ones(1, np.uint64))
-    np.testing.assert_allclose(np.log(batch.output[1] / batch.output[0]), 0.1, rtol=1e-4)
-    infer(batch, weights, round((1 - rate) * 2**RATE_BITS), np.ones(1, np.uint64))
-    logits = np.log(batch.output[1] / batch.output[0])
+    engine = FusedEngine(
+        Graph.of((nodes, nodes), np.ones((nodes, 1))), network("fcn", hidden=1, dropout=rate)
+    )
+    weights = [np.full((1, 1, 1), 0.1), np.array([[[0, 1.0]]])]
+    np.testing.assert_allclose(log_odds(engine.probabilities(weights)), 0.1, rtol=1e-4)
+    logits = log_odds(engine.probabilities(weights, np.random.default_rng(0)))
     assert np.mean(logits > 0.01) == pytest.approx((1 - rate) ** 2, abs=0.005)
     assert logits.max() == pytest.approx(0.1 / (1 - rate) ** 2, rel=1e-3)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_both_passes_drop_the_same_independent_entries(weighted):
+    """With one layer and a class for each feature, the logits are the features that were kept."""
+    rng, nodes, words = np.random.default_rng(0), 3000, 70
+    x = 1.0 * (rng.random((nodes, words)) < rng.random((nodes, 1)))
+    x *= rng.uniform(0.5, 1, (nodes, words if weighted else 1))
+    method = network("fcn", layers=1, checkpoint="last", epochs=1, weight_decay=0)
+    engine, start = (
+        FusedEngine(Graph.of((nodes, nodes), x), method),
+        [np.eye(words, words + 1, 1)[None]],
+    )
+    logits = log_odds(engine.probabilities(start, rng))
+    kept = logits > 0.1
+    np.testing.assert_allclose(logits, 2 * x * kept, atol=1e-4)
+    signs = (2 * kept - 1) * (x > 0)
+    assert np.abs(signs.sum(axis=0)).max() < 4 * np.sqrt(nodes / 2)
+    assert np.abs(np.triu(signs.T @ signs, 1)).max() < 5 * np.sqrt(nodes / 3)
+
+    # With one label, the same seed drops the same entries, and only kept ones get a gradient.
+    alone = FusedEngine(Graph.of((1, 1), x[[(x > 0).sum(axis=1).argmax()]]), method)
+    kept = log_odds(alone.probabilities(start, np.random.default_rng(1)))[0] > 0.1
+    [trained] = alone.fit(start, np.zeros(1, int), np.random.default_rng(1))
+    assert 0 < kept.sum() < words
+    assert np.array_equal(trained[0, :, 0] > 0, kept)
+
+
+@pytest.mark.slow
+def test_a_cpu_without_avx2_trains_alike(tmp_path):
+    graph, truth = communities()
+    features = graph.features.toarray() * np.random.default_rng(0).uniform(0.5, 2, 30)
+    cases = [(each, network(epochs=10)) for each in (graph, Graph.of(graph.adjacency, features))]
+    (tmp_path / "cases").write_bytes(pickle.dumps((cases, first_of_each(truth, 9))))
+    program = """if True:
+        import pickle, sys, numpy as np
+        from deeper_insights.models.fused.engine import FusedEngine
+        cases, labels = pickle.load(open("cases", "rb"))
+        rng = np.random.default_rng(0)
+        np.save(sys.argv[1], [FusedEngine(*case).train(labels, rng, None) for case in cases])
+    """
+    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    for name, settings in {"generic": generic, "host": {}}.items():
+        command = [sys.executable, "-c", program, name]
+        subprocess.run(command, cwd=tmp_path, env=os.environ | settings, check=True)
+    results = (np.load(tmp_path / f"{name}.npy") for name in ("generic", "host"))
+    np.testing.assert_allclose(*results, atol=1e-4)
 
 
 def test_engines_learn_alike_with_dropout():

@@ -64,6 +64,56 @@ def _element(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.gep(data, [values[1]])
 
 
+def _as(builder: Any, address: Any, kind: Any) -> Any:
+    return builder.bitcast(address, kind.as_pointer())
+
+
+@intrinsic
+def load_at(_typing: Any, array: Any, place: Any) -> Any:
+    """The sixteen floats from `place` of a contiguous array."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _element(context, builder, signature, values)
+        return builder.load(_as(builder, address, _FLOATS), align=4)
+
+    return VECTOR(array, types.intp), build
+
+
+@intrinsic
+def store_at(_typing: Any, array: Any, place: Any, vector: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _element(context, builder, signature, values)
+        builder.store(values[2], _as(builder, address, _FLOATS), align=4)
+
+    return types.void(array, types.intp, VECTOR), build
+
+
+@intrinsic
+def copy_in_order(
+    _typing: Any, out: Any, to: Any, source: Any, start: Any, orders: Any, row: Any
+) -> Any:
+    """out[to : to + 8] = source[start + orders[row]] for 32-bit items: one shuffle on AVX2."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        eight = ir.VectorType(_WORD, 8)
+        target, items, order = (
+            _as(builder, context.make_array(kind)(context, builder, array).data, _WORD)
+            for kind, array in zip(signature.args[::2], values[::2], strict=True)
+        )
+        items = builder.load(_as(builder, builder.gep(items, [values[3]]), eight), align=4)
+        order = builder.load(builder.gep(_as(builder, order, eight), [values[5]]), align=4)
+        if "+avx2" in context.codegen().magic_tuple()[2]:  # LLVM does not find this by itself
+            result = _call(builder, "llvm.x86.avx2.permd", eight, items, order)
+        else:
+            result = eight(ir.Undefined)
+            for lane in map(_WORD, range(8)):
+                item = builder.extract_element(items, builder.extract_element(order, lane))
+                result = builder.insert_element(result, item, lane)
+        builder.store(result, _as(builder, builder.gep(target, [values[1]]), eight), align=4)
+
+    return types.void(out, types.intp, source, types.intp, orders, types.intp), build
+
+
 def _first(builder: Any, count: Any) -> Any:
     """A mask of so many lanes."""
     return builder.icmp_signed("<", _INTEGERS(list(range(LANES))), _spread(builder, count))
@@ -100,7 +150,7 @@ def prefetch(_typing: Any, array: Any, place: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _element(context, builder, signature, values)
-        address = builder.bitcast(address, ir.IntType(8).as_pointer())
+        address = _as(builder, address, ir.IntType(8))
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, *map(_WORD, (0, 3, 1)))
 
     return types.void(array, types.intp), build
@@ -129,6 +179,30 @@ def total(_typing: Any, a: Any) -> Any:
         return _call(builder, name, ir.FloatType(), zero, value, fastmath=("reassoc",))
 
     return _emit(types.float32(a), build)
+
+
+@intrinsic
+def dots(_typing: Any, array: Any, row: Any, vector: Any) -> Any:
+    """The dot product of `vector` with each of the sixteen rows from `row`."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def pick(a: Any, b: Any, lanes: Any) -> Any:
+            return builder.shuffle_vector(a, b, ir.VectorType(_WORD, len(lanes))(list(lanes)))
+
+        first = _address(context, builder, signature, values)
+        rows = (builder.load(builder.gep(first, [_WORD(i)]), align=4) for i in range(LANES))
+        products = [builder.fmul(each, values[2]) for each in rows]
+        sums = [builder.fadd(pick(p, p, range(8)), pick(p, p, range(8, 16))) for p in products]
+        # Each step adds pairs of lanes and joins two sums. Only the last crosses 128 bits.
+        neighbours, halves = ([0, 2, 8, 10, 4, 6, 12, 14], 1), ([0, 1, 2, 3, 8, 9, 10, 11], 4)
+        for lanes, gap in (neighbours, neighbours, halves):
+            sums = [
+                builder.fadd(pick(a, b, lanes), pick(a, b, [lane + gap for lane in lanes]))
+                for a, b in zip(sums[::2], sums[1::2], strict=True)
+            ]
+        return pick(sums[0], sums[1], range(LANES))
+
+    return VECTOR(array, types.intp, VECTOR), build
 
 
 @intrinsic
@@ -179,6 +253,11 @@ def lowest_bit(_typing: Any, word: Any) -> Any:
     """The position of the lowest set bit of a non-zero word."""
     nonzero = ir.IntType(1)(1)
     return _emit(types.int64(word), lambda ll, v: _call(ll, "llvm.cttz.i64", v.type, v, nonzero))
+
+
+@intrinsic
+def bit_count(_typing: Any, word: Any) -> Any:
+    return _emit(types.int64(types.int64), lambda builder, value: builder.ctpop(value))
 
 
 def _define(function: Any, instruction: str) -> None:

@@ -237,13 +237,13 @@ def _expansion_settings(
 
 def _network(config: dict[str, Any], name: str, chosen: Definition, model: Step) -> Network:
     engine, device = "sampled" if chosen.batch_size else "torch", config["device"]
-    layer = fused_layer(chosen.model) if chosen.layers == 2 and device == "cpu" else None
+    layer = fused_layer(chosen.model) if chosen.layers <= 2 and device == "cpu" else None
     if layer and config["engine"] != "torch":
         engine, model = "fused", replace(model, path=layer)
     elif config["engine"] == "fused" and name in config["methods"] and chosen.model in MODELS:
         raise InputError(
-            f"engine: fused trains two-layer {', '.join(filter(fused_layer, MODELS))} models on "
-            f"the cpu, not {name} on the {device}. Allowed: auto, torch."
+            f"engine: fused trains {', '.join(filter(fused_layer, MODELS))} models of one or two "
+            f"layers on the cpu, not {name} on the {device}. Allowed: auto, torch."
         )
     values = chosen.values(*NETWORK_KEYS)
     return Network(id=name, model=model, engine=engine, device=device, **values)

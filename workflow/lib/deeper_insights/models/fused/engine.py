@@ -2,33 +2,33 @@
 
 import math
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
 
 from deeper_insights.core.code import resolve
-from deeper_insights.core.memory import aligned
+from deeper_insights.core.memory import aligned, keep_freed_memory
 from deeper_insights.core.vector import LANES
-from deeper_insights.graphs.graph import Graph, canonical
-from deeper_insights.graphs.labels import class_count, labelled
+from deeper_insights.graphs.graph import Graph
+from deeper_insights.graphs.labels import UNKNOWN, class_count, labelled
 from deeper_insights.models.fused import layers
-from deeper_insights.models.fused.field import field_of
-from deeper_insights.models.fused.loop import CHECKPOINTS, infer, run_epochs
+from deeper_insights.models.fused.chunks import CHUNK, GROUP, room_for
+from deeper_insights.models.fused.dropout import KEEP_ALL
+from deeper_insights.models.fused.field import Field, Fields
+from deeper_insights.models.fused.loop import CHECKPOINTS, LAST, run_epochs
 from deeper_insights.models.fused.passes import Batch
-from deeper_insights.models.fused.products import RATE_BITS
 from deeper_insights.settings.methods import Network, Step
 
-# W₀ as terms × features × hidden, and W₁ as terms × hidden × classes.
-Weights = tuple[np.ndarray, np.ndarray]
+Weights = list[np.ndarray]  # of each layer, as terms × inputs × outputs
 
 
 class FusedEngine:
     def __init__(self, graph: Graph, network: Network) -> None:
+        keep_freed_memory()
         self.network = network
-        self.x = graph.inputs
+        self.nodes, self.features = graph.inputs.shape
         operator, self.terms = resolve(network.model.path)(graph, **network.options)
-        self.operator = canonical(operator)
-        self.blocks = math.ceil(network.hidden / LANES)
+        self.fields = Fields(operator, graph.inputs, hops=network.layers * self.terms[-1])
 
     def train(
         self,
@@ -46,7 +46,8 @@ class FusedEngine:
             uniform = rng.random((len(self.terms), inputs, outputs), dtype=np.float32)
             return (2 * uniform - 1) * math.sqrt(6 / (inputs + outputs))
 
-        return glorot(self.x.shape[1], self.network.hidden), glorot(self.network.hidden, classes)
+        widths = [self.features, *[self.network.hidden] * (self.network.layers - 1), classes]
+        return [glorot(*pair) for pair in pairwise(widths)]
 
     def fit(
         self,
@@ -56,14 +57,16 @@ class FusedEngine:
         validation: np.ndarray | None = None,
         further: np.ndarray | None = None,
     ) -> Weights:
-        network, classes = self.network, start[1].shape[2]
-        training = self.batch(labels, classes, further)
-        packed = self.pack(start)
-        memory = aligned(5, *packed.shape)  # weights, checkpoint, gradient, Adam's two moments
-        memory[0] = packed
+        network, memory = self.network, _packed(start)
+        targets, field = self.fields.of(labelled(labels), backward=True)
+        others = None if further is None else further[targets]
+        held_out = training = self._batch(field, labels[targets], start, others, dropout=True)
+        if validation is not None:
+            targets, field = self.fields.of(labelled(validation), backward=False)
+            held_out = self._batch(field, validation[targets], start)
         run_epochs(
             training,
-            training if validation is None else self.batch(validation, classes),
+            held_out,
             memory,
             _state(rng),
             CHECKPOINTS.index(network.checkpoint),
@@ -73,62 +76,79 @@ class FusedEngine:
             float(network.weight_decay),
             network.separate_accuracy_pass,
         )
-        stacked = np.concatenate(memory[1].swapaxes(0, 1), axis=2)[:, :, : network.hidden]
-        return stacked[:, :-classes], stacked[:, -classes:].swapaxes(1, 2)
+        stacked = np.concatenate(memory[1].swapaxes(0, 1), axis=2)[:, CHUNK:, : start[0].shape[2]]
+        lower, upper = stacked[:, : self.features], stacked[:, self.features :]
+        return [lower, upper.swapaxes(1, 2)][: network.layers]
 
     def probabilities(self, weights: Weights, rng: np.random.Generator | None = None) -> np.ndarray:
         """With dropout, if there is a generator for it."""
-        whole = self.whole_graph
-        whole = whole._replace(**self._outputs(weights[1].shape[2], len(whole.labels)))
-        if rng is None:
-            infer(whole, self.pack(weights), _kept(0), np.zeros(1, np.uint64))
-        else:
-            infer(whole, self.pack(weights), _kept(self.network.dropout), _state(rng))
-        return whole.output[:, : self.x.shape[0]].T
+        unknown = np.full(self.nodes, UNKNOWN)
+        whole = self._batch(self._whole_graph, unknown, weights, dropout=rng is not None)
+        state = np.zeros(1, np.uint64) if rng is None else _state(rng)
+        keep = KEEP_ALL if rng is None else _kept(self.network.dropout)
+        run_epochs(whole, whole, _packed(weights), state, LAST, 0, keep, 0.0, 0.0, False)
+        return whole.output[:, : self.nodes].T
 
     @cached_property
-    def whole_graph(self) -> Batch:
-        return self.batch(np.zeros(self.x.shape[0]), classes=0)
+    def _whole_graph(self) -> Field:
+        return self.fields.of(np.arange(self.nodes), backward=False)[1]
 
-    def pack(self, weights: Weights) -> np.ndarray:
-        """Padding units start at zero, get no gradient, and so stay at zero."""
-        stacked = np.concatenate([weights[0], weights[1].swapaxes(1, 2)], axis=1)
-        packed = aligned(len(self.terms), self.blocks, stacked.shape[1], LANES)
-        for b in range(self.blocks):
-            block = stacked[:, :, b * LANES : (b + 1) * LANES]
-            packed[:, b, :, : block.shape[2]] = block
-        return packed
-
-    def batch(self, labels: np.ndarray, classes: int, further: np.ndarray | None = None) -> Batch:
-        targets, last = labelled(labels), self.terms[-1]
-        field = field_of(targets, self.operator, self.x, hops=2 * last)
-        padded = np.full(math.ceil(len(targets) / LANES) * LANES, -1, dtype=np.float32)
-        padded[: len(targets)] = labels[targets]
-        others = aligned(0 if further is None else classes, len(padded))
+    def _batch(
+        self,
+        field: Field,
+        labels: np.ndarray,
+        weights: Weights,
+        further: np.ndarray | None = None,
+        dropout: bool = False,
+    ) -> Batch:
+        """`labels` and `further` have a row for each target of the field."""
+        blocks, classes = math.ceil(weights[0].shape[2] / LANES), weights[-1].shape[2]
+        last, targets = self.terms[-1], math.ceil(len(labels) / LANES) * LANES
+        padded = np.full(targets, UNKNOWN, dtype=np.float32)
+        padded[: len(labels)] = labels
+        others = aligned(0 if further is None else classes, targets)
         if further is not None:
-            others[:, : len(targets)] = further[targets].T
-        inner = field.sizes[last]
-        feature_words = len(field.features.rows)
-        mask = np.full(feature_words + math.ceil(self.blocks * inner / 4), -1, dtype=np.int64)
-        hidden_mask = mask[feature_words:].view(np.uint16)[: self.blocks * inner]
+            others[:, : len(labels)] = further.T
+        upper = (self.network.layers - 1) * last
+        inner, outer = max(field.sizes[upper], targets), max(field.sizes[-1], targets)
+        groups = np.sum(-(-field.lengths // GROUP)) if dropout else 0
+        feature_words = math.ceil(groups / 8)
+        mask = np.full(feature_words + math.ceil(blocks * inner / 4), -1, dtype=np.int64)
+        hidden_mask = mask[feature_words:].view(np.uint16)[: blocks * inner]
         return Batch(
             field,
+            self.network.layers,
             padded,
-            scratch=aligned(last + 1, field.sizes[-1], LANES),
-            hidden=aligned(self.blocks, last + 1, inner, LANES),
-            **self._outputs(classes, len(padded)),
+            scratch=aligned(last + 2, outer, LANES),
+            hidden=aligned(blocks, upper + 1, inner, LANES),
+            output=aligned(classes, targets),
+            active=aligned(classes if self.network.output_relu else 0, targets),
             further=others,
+            kept=room_for(field.features) if dropout else field.features,
             mask=mask,
-            hidden_mask=hidden_mask.reshape(self.blocks, inner),
+            feature_mask=mask[:feature_words].view(np.uint8),
+            hidden_mask=hidden_mask.reshape(blocks, inner),
         )
 
-    def _outputs(self, classes: int, targets: int) -> dict[str, Any]:
-        active = aligned(classes if self.network.output_relu else 0, targets)
-        return {"output": aligned(classes, targets), "active": active}
+
+def _packed(weights: Weights) -> np.ndarray:
+    """The weights, and room for their checkpoint, their gradient and Adam's two moments.
+
+    Units that fill up a block start at zero, get no gradient, and so stay at zero.
+    """
+    terms, _, units = weights[0].shape
+    identity = np.broadcast_to(np.eye(units, dtype=np.float32), (terms, units, units))
+    upper = weights[1].swapaxes(1, 2) if len(weights) == 2 else identity
+    stacked = np.concatenate([weights[0], upper], axis=1)
+    memory = aligned(5, terms, math.ceil(units / LANES), CHUNK + stacked.shape[1], LANES)
+    for b, start in enumerate(range(0, units, LANES)):
+        block = stacked[:, :, start : start + LANES]
+        memory[0, :, b, CHUNK:, : block.shape[2]] = block
+    return memory
 
 
 def _kept(dropout: float) -> int:
-    return max(1, round((1 - dropout) * 2**RATE_BITS))
+    return max(1, round((1 - dropout) * KEEP_ALL))
 
 
 def _state(rng: np.random.Generator) -> np.ndarray:

@@ -4,8 +4,9 @@ import numpy as np
 
 from deeper_insights.core.compiler import compiled, entry_point
 from deeper_insights.core.vector import LANES, fma, load, splat, sqrt, store
+from deeper_insights.models.fused.chunks import CHUNK
+from deeper_insights.models.fused.dropout import KEEP_ALL, draw_mask, thin
 from deeper_insights.models.fused.passes import Batch, backward, forward
-from deeper_insights.models.fused.products import draw_mask, dropout_scale
 
 CHECKPOINTS = ("last", "train_accuracy", "val_accuracy")
 LAST, TRAIN_ACCURACY, VAL_ACCURACY = range(3)
@@ -24,48 +25,52 @@ def run_epochs(
     weight_decay: float,
     separate_accuracy_pass: bool,
 ) -> None:
-    """Train `memory[0]` and leave the checkpoint's weights in `memory[1]`."""
-    weights, kept, gradient = memory[0], memory[1], memory[2]
-    scale = dropout_scale(keep)
-    best = -1
+    """Train `memory[0]` and leave the checkpoint's weights in `memory[1]`.
+
+    With no epochs, this leaves the prediction in `training.output`.
+    """
+    weights, checkpointed, gradient = memory[0], memory[1], memory[2]
+    field, scale = training.field, (KEEP_ALL / keep) ** training.layers
+    x = field.features if keep == KEEP_ALL else training.kept
+    trained_rows = weights.shape[2] - (len(training.output) if training.layers == 1 else 0)
+    best = right = -1
     for steps in range(epochs + 1):
         # One pass with fresh dropout both measures the last step and begins the next.
-        draw_mask(training.mask, keep, state)
-        right = forward(training, weights, scale)
-        if checkpoint == TRAIN_ACCURACY and separate_accuracy_pass:
-            draw_mask(training.mask, keep, state)
-            forward(training, weights, scale)
+        for repeat in range(2 if separate_accuracy_pass and checkpoint == TRAIN_ACCURACY else 1):
+            if keep < KEEP_ALL:
+                draw_mask(training.mask, keep, state)
+                thin(x, field.features, field.lengths, training.feature_mask)
+            fitted = forward(training, x, weights, scale)
+            right = right if repeat else fitted
         if checkpoint == VAL_ACCURACY:
-            right = forward(validation, weights, np.float64(1))
+            right = forward(validation, validation.field.features, weights, np.float64(1))
         if steps == epochs if checkpoint == LAST else steps > 0 and right > best:
             best = right
             for i in range(weights.size // LANES):
-                store(kept, i, load(weights, i))
-        if steps == epochs or (checkpoint == TRAIN_ACCURACY and best == training.field.sizes[0]):
+                store(checkpointed, i, load(weights, i))
+        if steps == epochs or (checkpoint == TRAIN_ACCURACY and best == field.sizes[0]):
             return
-        backward(training, weights, scale, gradient)
-        _adam(memory, steps + 1, learning_rate, weight_decay)
-
-
-@entry_point
-def infer(batch: Batch, weights: np.ndarray, keep: int, state: np.ndarray) -> None:
-    draw_mask(batch.mask, keep, state)
-    forward(batch, weights, dropout_scale(keep))
+        backward(training, x, weights, scale, gradient)
+        _adam(memory, trained_rows, steps + 1, learning_rate, weight_decay)
 
 
 @compiled
-def _adam(memory: np.ndarray, step: int, learning_rate: float, weight_decay: float) -> None:
-    """PyTorch's Adam with its L2 penalty. Clears the gradient for the next pass."""
+def _adam(
+    memory: np.ndarray, rows: int, step: int, learning_rate: float, weight_decay: float
+) -> None:
+    """PyTorch's Adam with its L2 penalty, on the first `rows` of each block but the spare ones.
+    Clears the gradient for the next pass."""
     weights, gradient, means, squares = memory[0], memory[2], memory[3], memory[4]
     correction = np.sqrt(1 - 0.999**step)
     rate = splat(-learning_rate * correction / (1 - 0.9**step))
     epsilon = splat(1e-8 * correction)
-    for i in range(weights.size // LANES):
-        w = load(weights, i)
-        g = fma(splat(weight_decay), w, load(gradient, i))
-        mean = fma(splat(0.9), load(means, i), splat(0.1) * g)
-        square = fma(splat(0.999), load(squares, i), splat(0.001) * g * g)
-        store(weights, i, fma(rate, mean / (sqrt(square) + epsilon), w))
-        store(means, i, mean)
-        store(squares, i, square)
-        store(gradient, i, splat(0))
+    for block in range(0, weights.size // LANES, weights.shape[2]):
+        for i in range(block + CHUNK, block + rows):
+            w = load(weights, i)
+            g = fma(splat(weight_decay), w, load(gradient, i))
+            mean = fma(splat(0.9), load(means, i), splat(0.1) * g)
+            square = fma(splat(0.999), load(squares, i), splat(0.001) * g * g)
+            store(weights, i, fma(rate, mean / (sqrt(square) + epsilon), w))
+            store(means, i, mean)
+            store(squares, i, square)
+            store(gradient, i, splat(0))

@@ -1,117 +1,108 @@
-"""Sparse products with blocks of sixteen columns, and the dropout masks that thin them."""
+"""Products of sparse matrices with blocks of sixteen columns."""
+
+from typing import Any
 
 import numpy as np
 
 from deeper_insights.core.compiler import compiled
-from deeper_insights.core.vector import fma, load, lowest_bit, splat, store
-from deeper_insights.models.fused.field import Field, Pieces
+from deeper_insights.core.vector import fma, load, load_at, splat, store, store_at
+from deeper_insights.models.fused.chunks import CHUNK, Chunks
+from deeper_insights.models.fused.field import Field
 
-RATE_BITS = 24
-
-
-@compiled
-def draw_mask(mask: np.ndarray, keep: int, state: np.ndarray) -> None:
-    """Set each bit with probability keep / 2²⁴.
-
-    Going up the binary digits of `keep`, OR with a random word for a one and AND for a zero
-    halves the distance to 1 or to 0. A rate of one half costs one word per 64 decisions.
-    """
-    counter = state[0]
-    for i in range(len(mask)):
-        mask[i] = -1 if keep >> RATE_BITS else 0
-    for digit in range(lowest_bit(keep), RATE_BITS):
-        for i in range(len(mask)):
-            counter += np.uint64(0x9E3779B97F4A7C15)  # SplitMix64
-            word = (counter ^ (counter >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-            word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-            bits = np.int64(word ^ (word >> np.uint64(31)))
-            mask[i] = mask[i] | bits if keep >> digit & 1 else mask[i] & bits
-    state[0] = counter
+# The factor on the sum so far, by whether the chunk before ended a row. An `if` would mispredict.
+CARRIED = np.array([1, 0], dtype=np.float32)
 
 
 @compiled
-def dropout_scale(keep: int) -> float:
-    """What makes up for the dropout of both layers."""
-    return ((1 << RATE_BITS) / keep) ** 2
+def multiply(out: np.ndarray, x: Chunks, first: int, rows: int, dense: np.ndarray) -> None:
+    """out = X[first : first + rows] @ dense."""
+    starts, ends_row, places, values, row_values = x
+    chunk, row, ended, total = starts[first], 0, np.uint8(1), splat(0)
+    while row < rows:
+        p0, p1, p2, p3 = _of_chunk(places, chunk)
+        a, b, c, d = load_at(dense, p0), load_at(dense, p1), load_at(dense, p2), load_at(dense, p3)
+        if len(values):
+            v0, v1, v2, v3 = _of_chunk(values, chunk)
+            part = fma(splat(v3), d, fma(splat(v2), c, fma(splat(v1), b, splat(v0) * a)))
+            total = fma(total, splat(CARRIED[ended]), part)
+            store(out, row, total)
+        else:
+            total = fma(total, splat(CARRIED[ended]), a + b + c + d)
+            store(out, row, total * splat(row_values[np.uint64(row)]))
+        ended = ends_row[np.uint64(chunk)]
+        chunk, row = chunk + 1, row + ended
 
 
 @compiled
-def add_product(out: np.ndarray, x: Pieces, hops: int, w: np.ndarray, mask: np.ndarray) -> None:
-    """out += X @ w on the rows within `hops`, skipping the entries that were dropped."""
-    rows, starts, present, ends, columns, values = x
-    for piece in range(ends[hops]):
-        word, start = mask[piece] & present[piece], starts[piece]
-        a, b = load(out, rows[piece]), splat(0)  # two sums in turns, so neither waits for itself
-        while word:
-            e = np.uint64(start + lowest_bit(word))
-            word &= word - 1
-            a = fma(splat(values[e]), load(w, columns[e]), a)
-            if not word:
-                break
-            e = np.uint64(start + lowest_bit(word))
-            word &= word - 1
-            b = fma(splat(values[e]), load(w, columns[e]), b)
-        store(out, rows[piece], a + b)
+def add_transposed(out: np.ndarray, x: Chunks, rows: int, dense: np.ndarray) -> None:
+    """out += X[:rows]ᵀ @ dense."""
+    _, ends_row, places, values, row_values = x
+    chunk, row = 0, 0
+    while row < rows:
+        source = load(dense, row)
+        p0, p1, p2, p3 = _of_chunk(places, chunk)
+        # A chunk's columns differ, so all four can be read before the first is written.
+        a, b, c, d = load_at(out, p0), load_at(out, p1), load_at(out, p2), load_at(out, p3)
+        if len(values):
+            v0, v1, v2, v3 = _of_chunk(values, chunk)
+            a, b = fma(splat(v0), source, a), fma(splat(v1), source, b)
+            c, d = fma(splat(v2), source, c), fma(splat(v3), source, d)
+        else:
+            source = source * splat(row_values[np.uint64(row)])
+            a, b, c, d = a + source, b + source, c + source, d + source
+        store_at(out, p0, a)
+        store_at(out, p1, b)
+        store_at(out, p2, c)
+        store_at(out, p3, d)
+        chunk, row = chunk + 1, row + ends_row[np.uint64(chunk)]
 
 
 @compiled
-def add_transposed(out: np.ndarray, x: Pieces, hops: int, d: np.ndarray, mask: np.ndarray) -> None:
-    """out += Xᵀ @ d, on the same entries."""
-    rows, starts, present, ends, columns, values = x
-    for piece in range(ends[hops]):
-        word, start, row = mask[piece] & present[piece], starts[piece], load(d, rows[piece])
-        while word:
-            e = np.uint64(start + lowest_bit(word))
-            word &= word - 1
-            column = columns[e]
-            store(out, column, fma(splat(values[e]), row, load(out, column)))
+def _of_chunk(items: np.ndarray, chunk: int) -> tuple[Any, Any, Any, Any]:
+    """Here and elsewhere, an unsigned index spares Numba's test for a negative one."""
+    first = chunk * CHUNK
+    a, b = items[np.uint64(first)], items[np.uint64(first + 1)]
+    return a, b, items[np.uint64(first + 2)], items[np.uint64(first + 3)]
 
 
 @compiled
-def clear(block: np.ndarray, size: int) -> None:
-    for i in range(size):
-        store(block, i, splat(0))
-
-
-@compiled
-def _add_step(
-    terms: np.ndarray, to: int, source: int, field: Field, hop: int, source_hop: int, twice: bool
-) -> None:
-    """terms[to] += S @ terms[source] when moving towards the targets, and Sᵀ when moving away."""
-    rows, columns, values, ends = field.links
+def _step(out: np.ndarray, field: Field, hop: int, source_hop: int, source: np.ndarray) -> None:
+    """out = S @ source when moving towards the targets, and Sᵀ @ source when moving away."""
+    operator, first = field.inwards, 0
     if hop > source_hop:
-        rows, columns = columns, rows
-    out, dense = terms[to], terms[source]
-    for e in range(ends[min(hop, source_hop)]):
-        value = values[e] + values[e] if twice else values[e]
-        row = rows[e]
-        store(out, row, fma(splat(value), load(dense, columns[e]), load(out, row)))
+        operator = field.outwards
+        for earlier in range(1, hop):
+            first += field.sizes[earlier]
+    multiply(out, operator, first, field.sizes[hop], source)
 
 
 @compiled
-def _subtract(out: np.ndarray, other: np.ndarray, size: int) -> None:
+def _add(out: np.ndarray, factor: float, other: np.ndarray, size: int) -> None:
     for i in range(size):
-        store(out, i, load(out, i) - load(other, i))
+        store(out, i, fma(splat(factor), load(other, i), load(out, i)))
 
 
 @compiled
-def expand_terms(terms: np.ndarray, field: Field, direction: int) -> None:
-    """terms[k] = Tₖ(S) terms[0]. Term k lies within `last + direction · k` hops."""
-    last = len(terms) - 1
+def expand_terms(terms: np.ndarray, last: int, field: Field, start: int, direction: int) -> None:
+    """terms[k] = Tₖ(S) terms[0] up to `last`. Term k lies within `start + direction · k` hops."""
     for k in range(1, last + 1):
-        hop = last + direction * k
-        clear(terms[k], field.sizes[hop])
-        _add_step(terms, k, k - 1, field, hop, hop - direction, k > 1)
+        hop = start + direction * k
+        _step(terms[k], field, hop, hop - direction, terms[k - 1])
         if k > 1:
-            _subtract(terms[k], terms[k - 2], field.sizes[min(hop, hop - 2 * direction)])
+            _add(terms[k], 1.0, terms[k], field.sizes[hop])
+            _add(terms[k], -1.0, terms[k - 2], field.sizes[min(hop, hop - 2 * direction)])
 
 
 @compiled
-def sum_terms(terms: np.ndarray, field: Field, direction: int) -> None:
-    """terms[0] = Σ Tₖ(S) terms[k], by Clenshaw's recurrence: the transpose of `expand_terms`."""
-    last = len(terms) - 1
+def sum_terms(
+    terms: np.ndarray, first: int, last: int, field: Field, start: int, direction: int
+) -> None:
+    """terms[0] = Σ Tₖ(S) terms[k] from `first` to `last`, by Clenshaw's recurrence: the transpose
+    of `expand_terms`. `terms[-1]` is room for a product."""
     for k in range(last - 1, -1, -1):
-        hop = last + direction * k
-        _add_step(terms, k, k + 1, field, hop, hop + direction, k > 0)
+        hop = start + direction * k
+        _step(terms[-1 if k >= first else k], field, hop, hop + direction, terms[k + 1])
+        if k >= first:
+            _add(terms[k], 2.0 if k else 1.0, terms[-1], field.sizes[hop])
         if k + 2 <= last:
-            _subtract(terms[k], terms[k + 2], field.sizes[min(hop, hop + 2 * direction)])
+            _add(terms[k], -1.0, terms[k + 2], field.sizes[min(hop, hop + 2 * direction)])
