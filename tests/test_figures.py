@@ -10,7 +10,7 @@ from matplotlib.image import imread
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.core.frames import save_frame
-from deeper_insights.reporting.drawing import draw
+from deeper_insights.reporting.drawing import draw, lay_out
 from deeper_insights.reporting.plotted import plotted_numbers
 from deeper_insights.reporting.style import curve, literal, look, panels
 from deeper_insights.reporting.style_sheets import styled
@@ -79,6 +79,16 @@ def test_panels_that_do_not_fit_a_column_take_more_rows():
         figure, axes = panels(6)
     assert axes[0].get_gridspec().get_geometry() == (3, 2)
     assert figure.get_figwidth() == 3.25 and figure.get_figheight() > 5
+
+
+def test_a_long_title_is_wrapped_to_its_panel():
+    with styled({"figure.figsize": (3.25, 2.5), "font.size": 7}):
+        figure, axes = panels(2)
+        for panel in axes:
+            panel.set_title("CiteSeer: mean gap 1.7, noise alone 0.9")
+        lay_out(figure)
+        left, right = (panel.title.get_window_extent() for panel in axes)
+    assert 0 < left.x0 < left.x1 < right.x0 < right.x1 < figure.bbox.width
 
 
 def test_our_own_colours_are_okabe_and_itos():

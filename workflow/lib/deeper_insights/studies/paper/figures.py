@@ -31,6 +31,7 @@ def figure1(scores: pd.DataFrame, published: pd.DataFrame, titles: Titles) -> Fi
         for method, runs in data.groupby("method", sort=False):
             curve(axes, runs, "amount", "accuracy", **method_look(titles, method))
         axes.set(title=f"Cora, {name}", xlabel="Label rate (%)", xticks=data["amount"].unique())
+        axes.xaxis.set_major_formatter("{x:g}")
     ours.set_ylabel("Accuracy (%)")
     legend_below(figure, columns=4)
     return figure
