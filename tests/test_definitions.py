@@ -11,13 +11,13 @@ import pytest
 
 from deeper_insights import InputError
 from deeper_insights.core.code import resolve
+from deeper_insights.graphs.classification import Classification
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.target import Target
 from deeper_insights.learning.learner import Learner, Run
 from deeper_insights.settings.config import Config
 from deeper_insights.settings.definitions import DEFAULTS
 from deeper_insights.settings.steps import MODELS, TABLES
-from deeper_insights.tasks.classes import class_target
 from deeper_insights.tasks.number import Number
 from graphs import communities, first_of_each
 
@@ -332,7 +332,7 @@ def numbers():
 @pytest.mark.parametrize("name", ["lp", "union", "correct_smooth"])
 def test_a_target_of_classes_gives_what_its_numbers_do(name):
     method = Config({"engine": "torch", "training": {"epochs": 3}}).method(name)
-    by_target, by_numbers = outcome(method, class_target(GIVEN)), outcome(method)
+    by_target, by_numbers = outcome(method, Classification.target(GIVEN)), outcome(method)
     assert np.array_equal(by_target.outputs, by_numbers.outputs)
     assert np.array_equal(by_target.trained_on, by_numbers.trained_on)
 

@@ -9,13 +9,13 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.core.seeds import Seed, generator
 from deeper_insights.expansion.result import Expansion
 from deeper_insights.features.joining import with_embedding, with_unit_length
+from deeper_insights.graphs.classification import Classification, class_numbers
 from deeper_insights.graphs.graph import Graph, per_graph
 from deeper_insights.graphs.labels import labelled
 from deeper_insights.graphs.target import Target, assign_folds
 from deeper_insights.learning import calling
 from deeper_insights.models.result import Fit
 from deeper_insights.settings.methods import ENGINES, Method, Network, Step
-from deeper_insights.tasks.classes import Classes, class_numbers, class_target
 
 FOLDS = 3  # of the given labels, when they choose among settings
 ENOUGH_HIDDEN = 300  # labels; once so many have been scored, the other folds are spared
@@ -30,23 +30,11 @@ class Run(NamedTuple, Generic[Labels]):
 
     @property
     def target(self) -> Target:
-        return self.given if isinstance(self.given, Target) else class_target(self.given)
+        return self.given if isinstance(self.given, Target) else Classification.target(self.given)
 
     @property
     def class_numbers(self) -> np.ndarray:
         return class_numbers(self.given) if isinstance(self.given, Target) else self.given
-
-
-class Outcome(Fit):
-    """Only until predicting/fitted.py, which wraps a `Fit` in this, is gone."""
-
-    def __new__(cls, *fields: Any) -> Any:
-        if isinstance(fields[0], Fit):
-            fields = fields[0]._replace(trained_on=fields[1])
-        return super().__new__(cls, *fields)
-
-    def _replace(self, **changes: Any) -> Any:  # type: ignore[override]
-        return Outcome(*Fit(*changes.pop("fit", self))._replace(**changes))
 
 
 class Learner:
@@ -63,15 +51,12 @@ class Learner:
         return self.outcome(method, Run(given, seed, validation)).outputs
 
     def outcome(self, method: Method, run: Run) -> Fit:
-        return Outcome(*self._outcome(method, run))
-
-    def _outcome(self, method: Method, run: Run) -> Fit:
         with calling.naming(method, run.seed):
             self._check(method, run)
             if method.candidates:
                 search = self._cross_validate if method.choose_on == "given" else self._search
                 return search(method, run)
-            if not isinstance(run.target.task, Classes):
+            if not isinstance(run.target.task, Classification):
                 return self._call_model(method, run)
             if method.expansion:
                 return self._expand_and_train(method, method.expansion, run)
@@ -123,7 +108,7 @@ class Learner:
         task = run.target.task
         if method.predictions:
             raise InputError(f"{method.id} was run elsewhere, and can only be scored.")
-        if not (isinstance(task, Classes) or method.takes_target):
+        if not (isinstance(task, Classification) or method.takes_target):
             raise InputError(
                 f"{method.id} predicts only classes, and this target's kind is {task.name}. "
                 "Allowed: auto, or a function of your own that takes a Target, with no expansion."
@@ -225,6 +210,6 @@ def _engine(graph: Graph, network: Network) -> Any:
 
 def _merit(outputs: np.ndarray, truth: np.ndarray, target: Target) -> float:
     """How many classes are right, or for another kind of target minus the squared error."""
-    if isinstance(target.task, Classes):
+    if isinstance(target.task, Classification):
         return float((outputs.argmax(axis=1) == truth.argmax(axis=1)).sum())
     return -float(((outputs - truth) ** 2).sum())

@@ -12,10 +12,6 @@ class Contribution(NamedTuple):
     weight: float  # its share of all weights
     outputs: Callable[[np.ndarray], np.ndarray]  # of the nodes that it is asked about
 
-    @property
-    def probabilities(self) -> Callable[[np.ndarray], np.ndarray]:
-        return self.outputs
-
 
 class Fit(NamedTuple):
     """A model may return one to say more than its outputs. The learner fills in the last fields."""
@@ -27,11 +23,3 @@ class Fit(NamedTuple):
     out_of_fold: np.ndarray | None = None
     trained_on: np.ndarray | None = None  # for classes, the given and the added labels
     chosen: str = ""  # the settings that a search chose
-
-    @property
-    def probabilities(self) -> np.ndarray:
-        return self.outputs
-
-    @property
-    def fit(self) -> "Fit":
-        return self

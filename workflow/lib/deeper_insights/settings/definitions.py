@@ -91,7 +91,7 @@ def teacher_of(config: dict[str, Any], name: str) -> Method:
 
 
 def embedding_step(name: str) -> Step:
-    return lookup.built_in_step({"expansion": {}}, "embedding", name, {}, teacher_of)
+    return lookup.built_in_step("embedding", name, {}, {})
 
 
 def _rivals_rule(config: dict[str, Any], name: str) -> dict[str, Any]:
@@ -218,7 +218,16 @@ def _step(config: dict[str, Any], key: str, kind: str, name: str, given: dict[st
     if lookup.import_path(name):
         return lookup.own_step(key, kind, name, given)
     checked = lookup.checked_options(key, kind, name, given)
-    return lookup.built_in_step(config, kind, name, checked, teacher_of)
+    values = config["expansion"] | checked
+    offered = {shared: values[shared] for shared in lookup.shared_keys(kind, name)}
+    if "teacher" in offered:
+        teacher = teacher_of(config, offered["teacher"])
+        offered |= {
+            "teacher": teacher,
+            "fit": Step("learner", teacher.id, "", needs={"method": teacher}),
+            "layers": teacher.network.layers if teacher.network else config["training"]["layers"],
+        }
+    return lookup.built_in_step(kind, name, checked, offered)
 
 
 def _expansion_settings(
@@ -232,7 +241,8 @@ def _expansion_settings(
         options = {key: options[key] for key in entry.declared.defaults}
         options |= {key: shared[key] for key in lookup.shared_keys("expansion", chosen.expansion)}
     own = {f"expansion_options.{key}": value for key, value in options.items()}
-    return chosen.values("expansion", *["blend"] * bool(entry and entry.blends)) | own
+    blend = chosen.values("blend") if entry and entry.blends else {}
+    return chosen.values("expansion") | own | blend
 
 
 def _network(config: dict[str, Any], name: str, chosen: Definition, model: Step) -> Network:
@@ -254,7 +264,7 @@ def _read_by_network(chosen: Definition) -> list[str]:
     if chosen.batch_size:  # `layers` is then the depth of a batch's neighbourhood
         return ["layers", *keys_of(Schedule, Batches)]
     entry = MODELS.get(chosen.model)
-    keys = keys_of(*[Architecture] * bool(entry), Schedule, AuthorsDetails)
+    keys = (keys_of(Architecture) if entry else {}) | keys_of(Schedule, AuthorsDetails)
     if entry and chosen.layers < entry.hidden_from:
         del keys["hidden"]
     if chosen.expansion == "none":

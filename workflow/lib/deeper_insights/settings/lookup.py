@@ -1,7 +1,6 @@
 """From a step's name or import path, and its options, to a checked `Step`."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 import yaml
@@ -16,9 +15,8 @@ from deeper_insights.settings.steps import EMBEDDINGS, EXPANSIONS, TABLES
 
 IMPORT_PATH = re.compile(r"(\w+(?:\.\w+)*)[.:](\w+)")
 OPTIONS_KEY = {"embedding": "options", "expansion": "expansion_options", "model": "options"}
+SHARED = SCHEMA["properties"]["expansion"]["properties"]
 FROM_TEACHER = ("teacher", "fit", "layers")  # the parameters that rest on `expansion.teacher`
-
-Teachers = Callable[[dict[str, Any], str], Method]  # from the config and an id
 
 
 def import_path(name: Any) -> str | None:
@@ -39,7 +37,7 @@ def shared_keys(kind: str, name: str) -> list[str]:
     for parameter in TABLES[kind][name].declared.parameters:
         if parameter.name in FROM_TEACHER:
             keys.append("teacher")
-        elif parameter.name in SCHEMA["properties"]["expansion"]["properties"]:
+        elif parameter.name in SHARED:
             keys.append(parameter.name)
         elif parameter.name in EXPANSIONS:
             keys += shared_keys("expansion", parameter.name)
@@ -74,35 +72,33 @@ def own_step(key: str, kind: str, name: str, given: dict[str, Any]) -> Step:
 
 def checked_options(key: str, kind: str, name: str, given: dict[str, Any]) -> dict[str, Any]:
     """Of a built-in step. An expansion may also have its own value for a key of `expansion`."""
-    allowed = [*["none"] * (kind != "model"), *TABLES[kind]]
-    require(f"{key}.{kind}", name, [*allowed, "or an import path such as my_file:name"], kind)
+    none = [] if kind == "model" else ["none"]
+    require(
+        f"{key}.{kind}",
+        name,
+        [*none, *TABLES[kind], "or an import path such as my_file:name"],
+        kind,
+    )
     schema = schema_of(TABLES[kind][name].declared.option_types)
     if kind == "expansion":
-        schema["properties"] |= SCHEMA["properties"]["expansion"]["properties"]
+        schema["properties"] |= SHARED
     return validated(given, schema, f"{key}.{OPTIONS_KEY[kind]}")
 
 
-def built_in_step(
-    config: dict[str, Any], kind: str, name: str, given: dict[str, Any], teachers: Teachers
-) -> Step:
-    """Fills each parameter by its name, as `steps.py` describes."""
-    entry, shared = TABLES[kind][name], config["expansion"] | given
-    declared, needs = entry.declared, dict[str, Step | Method]()
-    options = {key: given.get(key, default) for key, default in declared.defaults.items()}
-    for key in (parameter.name for parameter in declared.parameters):
-        teacher = teachers(config, shared["teacher"]) if key in FROM_TEACHER else None
-        if teacher and key == "teacher":
-            needs[key] = teacher
-        elif teacher and key == "fit":
-            needs[key] = Step("learner", teacher.id, "", needs={"method": teacher})
-        elif teacher:
-            options[key] = teacher.network.layers if teacher.network else config["training"][key]
-        elif key in config["expansion"]:
-            options[key] = shared[key]
+def built_in_step(kind: str, name: str, given: dict[str, Any], offered: dict[str, Any]) -> Step:
+    """Fills each parameter by its name, as `steps.py` describes. `offered` has values for some."""
+    entry = TABLES[kind][name]
+    arguments = {key: given.get(key, default) for key, default in entry.declared.defaults.items()}
+    for key in (parameter.name for parameter in entry.declared.parameters):
+        if key in offered:
+            arguments[key] = offered[key]
         elif key in EMBEDDINGS:
-            needs[key] = built_in_step(config, "embedding", key, {}, teachers)
+            arguments[key] = built_in_step("embedding", key, {}, offered)
         elif key in EXPANSIONS:
-            passed = {k: value for k, value in given.items() if k in config["expansion"]}
-            needs[key] = built_in_step(config, "expansion", key, passed, teachers)
+            passed = {k: value for k, value in given.items() if k in SHARED}
+            arguments[key] = built_in_step("expansion", key, passed, offered)
+    needs = {key: value for key, value in arguments.items() if isinstance(value, Step | Method)}
+    options = {key: value for key, value in arguments.items() if key not in needs}
     label = f"{name}_{digest(given)}" if given and kind == "expansion" else name
-    return Step(kind, label, f"deeper_insights.{entry.path}", options, needs, declared.takes_target)
+    path = f"deeper_insights.{entry.path}"
+    return Step(kind, label, path, options, needs, entry.declared.takes_target)
