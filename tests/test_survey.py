@@ -36,6 +36,17 @@ def test_shortfalls_are_paired():
     assert list(ranks.shortfalls(SCORES)["shortfall"]) == [5, 10, 5, 0, 0]
 
 
+def test_leads_are_paired_and_averaged_run_by_run():
+    data = survey.leads(SCORES, TITLES, "a").data.set_index(["other", "dataset"])
+    assert data[["gain", "runs"]].apply(tuple, axis=1).to_dict() == {
+        ("b", "g"): (10, 2),
+        ("b", "h"): (0, 2),
+        ("b", "Mean"): (5, 2),
+        ("c", "g"): (-5, 1),
+        ("c", "Mean"): (-5, 1),
+    }
+
+
 def test_the_critical_difference_matches_demsars_example():
     assert ranks.critical_difference(graphs=14, methods=4) == pytest.approx(1.25, abs=0.005)
     assert ranks.cliques(pd.Series([1, 1.5, 2.2, 2.4, 5]), 1) == [(1, 1.5), (1.5, 2.4)]

@@ -147,8 +147,8 @@ def specs(config: Config) -> Iterator[Spec]:
 def _tuned(config: Config) -> Iterator[Spec]:
     """`snakemake survey_tuned`: networks that choose their settings on the validation nodes."""
     survey = config["survey"]
-    budget, beside = max(survey["budgets"], key=budgets.amount), ["auto"]
-    methods = list(dict.fromkeys([*survey["tuned"], *beside]))
+    budget = max(survey["budgets"], key=budgets.amount)
+    methods = list(dict.fromkeys([*survey["tuned"], "auto"]))
     datasets = config.datasets(SURVEY)
     scores = [select(config, "survey_tuned", datasets, lambda _: [budget], methods, SURVEY)]
     yield TableSpec(
@@ -158,6 +158,14 @@ def _tuned(config: Config) -> Iterator[Spec]:
         f"Test accuracy (%) with {budgets.title(budget)}, {INTERVAL}. {MARKS}",
         {"scores": scores, "facts": [Facts(dataset) for dataset in datasets]},
         {"budget": budget},
+    )
+    yield TableSpec(
+        "survey_tuned_leads",
+        only_if(len(methods) > 1, "survey_tuned"),
+        "leads",
+        f"Auto's accuracy minus each other method's on the same splits, in points, {INTERVAL}.",
+        {"scores": scores},
+        {"ours": "auto"},
     )
     yield TableSpec(
         "survey_tuned_settings", ["survey_tuned"], "accuracy.chosen", CHOSEN, {"scores": scores}

@@ -83,6 +83,17 @@ def gains(scores: pd.DataFrame, titles: Titles, baselines: dict[str, str]) -> Ta
     return Table(data, grid.rename(columns={"Other": "Its own GCN"}))
 
 
+def leads(scores: pd.DataFrame, titles: Titles, ours: str) -> Table:
+    """Of one method over each of the others: on each graph, and run by run over all graphs."""
+    others = [name for name in scores["method"].unique() if name != ours]
+    runs = pd.concat(ranks.gains(scores, {ours: other}) for other in others)
+    overall = runs.groupby(["other", "run"], sort=False, as_index=False)["gain"].mean()
+    runs = pd.concat([runs, overall.assign(dataset="Mean")])
+    data = summarise(runs, ["other", "dataset"], "gain")
+    grid = spread(data, titles, ["other", "runs"], ["dataset"], intervals(data, "gain", "+z.1f"))
+    return Table(data, grid.rename(columns={"Other": "Method"}))
+
+
 def verdict(
     scores: pd.DataFrame,
     facts: pd.DataFrame,
