@@ -6,6 +6,8 @@ import pytest
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.core.project import ROOT
+from deeper_insights.pipeline.deployed import with_deployed_methods
+from deeper_insights.pipeline.plan import Plan
 from deeper_insights.settings.config import Config
 from deeper_insights.settings.schema import SCHEMA
 from project import Project
@@ -36,13 +38,15 @@ from project import Project
         ({"training": {"dropout": float("nan")}}, "training.dropout: cannot be 'NaN'"),
         ({"expansion": {"teacher": "union"}}, "expansion.teacher: union cannot teach"),
         ({"survey": {"methods": ["unoin"]}}, "survey.methods: unknown method 'unoin'"),
-        ({"graphs": {"g": {"labels": "l.csv"}}}, "graphs.g: 'edges' is a required property"),
+        ({"graphs": {"g": {"labels": "l.csv"}}}, "graphs.g: it names no graph"),
+        ({"graphs": {"g": {"edges": "e", "scalin": "x"}}}, "graphs.g.scalin: unknown key"),
+        ({"graphs": {"claims": {"edges": "e"}}, "datasets": ["claims"]}, "a table has this name"),
         ({"graphs": {"cora": {"edges": "e.csv"}}}, "graphs.cora: this name is taken"),
     ],
 )
 def test_a_wrong_setting(changes, message):
     with pytest.raises(InputError, match=re.escape(message)):
-        Config(changes)
+        Plan(Config(changes))
 
 
 def test_text_from_the_command_line_gets_its_type():
@@ -52,25 +56,41 @@ def test_text_from_the_command_line_gets_its_type():
     assert type(Config({"training": {"epochs": 1e3}}).method("union").network.epochs) is int
 
 
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"methods": ["unoin"]}, "methods: unknown method"),
-        (
-            {"graphs": {"g": {"edges": "e", "scalin": "x"}}, "datasets": ["g"], "budgets": {}},
-            "graphs.g.scalin: unknown key",
-        ),
-        (
-            {"graphs": {"claims": {"edges": "e.csv"}}, "datasets": ["claims"], "budgets": {}},
-            "graphs.claims: a table has this name",
-        ),
-    ],
-)
-def test_snakemake_stops_before_any_job(tmp_path, changes, message):
-    output = Project(tmp_path).run(fails=True, **changes)
-    assert message in output
+@pytest.mark.workflow
+def test_snakemake_stops_before_any_job(tmp_path):
+    output = Project(tmp_path).run(fails=True, methods=["unoin"])
+    assert "methods: unknown method" in output
     assert "Traceback" not in output
     assert not (tmp_path / "logs").exists()
+
+
+@pytest.fixture
+def methods_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config").mkdir()
+    return tmp_path / "config/methods.yaml"
+
+
+def test_a_deployed_methods_file_counts(methods_file):
+    shipped = (ROOT / "config/methods.yaml").read_text()
+    methods_file.write_text(shipped)
+    assert Config(with_deployed_methods({})) == Config()
+
+    edited = shipped.replace("Scaled GCN †, unit_length: true,", "Mine, hidden: 7,")
+    methods_file.write_text(f"{edited}\nnew: {{hidden: 5, epochs: 9}}\n")
+    config = Config(with_deployed_methods({"definitions": {"new": {"epochs": 3}}}))
+    for each in (config, Config(config.part_for(["gcn_scaled", "new"]))):  # as a job gets it
+        scaled, new = each.method("gcn_scaled"), each.method("new")
+        assert (scaled.network.hidden, scaled.unit_length) == (7, False)
+        assert (new.network.hidden, new.network.epochs) == (5, 3)
+
+
+@pytest.mark.parametrize("text", ["[a, b]", "a: [1]", "a: {"])
+def test_another_projects_methods_file(methods_file, text):
+    methods_file.write_text(text)
+    with pytest.raises(InputError, match=r"(?s)cannot use config/methods\.yaml.*to null"):
+        with_deployed_methods({})
+    assert with_deployed_methods({"methods_file": None}) == {"methods_file": None}
 
 
 def test_every_key_is_documented():

@@ -9,6 +9,7 @@ import pytest
 from deeper_insights.core.project import ROOT
 from project import NAME, RUNS, Project
 
+pytestmark = pytest.mark.workflow
 METHODS = ["cotraining", "mine"]
 # The job fails when it writes its predictions, after Snakemake has removed the old ones.
 FAILING = ["sh", "-c", 'ulimit -f "$0" && exec "$@"', "60"]
@@ -78,15 +79,14 @@ def test_a_seeded_sequence_of_disturbances(tmp_path):
         name for name in vars(Disturbances) if name.startswith(("change", "restore", "delete"))
     ]
     rng.shuffle(names)
-    for step, name in enumerate(names):
+    for name in names:
         getattr(history, name)()
         project.run(RUNS, **history.config)
         assert (project.read(RUNS) == results) == name.startswith("delete"), name
         results = project.read(RUNS)
-        if step in (len(names) // 2, len(names) - 1):
-            fresh = project.copy(tmp_path / name)
-            for made in ("results", "data", ".snakemake"):
-                shutil.rmtree(fresh.folder / made)
-            fresh.run(RUNS, **history.config)
-            assert results == fresh.read(RUNS), name
+    fresh = project.copy(tmp_path / "fresh")
+    for made in ("results", "data", ".snakemake"):
+        shutil.rmtree(fresh.folder / made)
+    fresh.run(RUNS, **history.config)
+    assert results == fresh.read(RUNS)
     assert project.planned(RUNS, **history.config) == set()

@@ -1,5 +1,7 @@
 """What the studies' plans name exists, and jobs are shared as intended."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -11,6 +13,7 @@ from deeper_insights.graphs.labels import save_labels
 from deeper_insights.learning.predictions import Predictions
 from deeper_insights.learning.stages import Stage
 from deeper_insights.pipeline.plan import Plan
+from deeper_insights.pipeline.resources import batch_memory, batch_minutes, minutes
 from deeper_insights.settings.config import Config
 from graphs import communities, first_of_each
 
@@ -25,6 +28,21 @@ def test_every_named_function_exists():
 
 def test_a_figure_shares_the_trainings_of_the_tables():
     assert set(PLAN.scores["figure1"].trainings) < set(PLAN.scores["all/cora"].trainings)
+
+
+def test_a_job_asks_for_time_and_memory_by_its_runs(tmp_path):
+    communities(size=400)[0].save(tmp_path / "graph.npz")
+    files = SimpleNamespace(graph=tmp_path / "graph.npz", embeddings=[])
+
+    def asked(runs, method, attempt=1):
+        time = batch_minutes(minutes(30), lambda _: runs, lambda _: [PLAN.methods[method]])
+        return time(None, files, attempt), batch_memory(minutes(0), lambda _: runs)(None, files, 1)
+
+    (few, little), (many, much) = asked(350, "union"), asked(3500, "union")
+    assert many - 30 == pytest.approx(10 * (few - 30), rel=0.3) and few > 30
+    assert much == pytest.approx(10 * little, rel=0.02) and much > 3500 * 1200 * 8 / 2**20
+    assert asked(350, "gcnii_tuned")[0] > asked(350, "gcnii")[0] > few
+    assert asked(350, "union", attempt=2)[0] == 2 * few
 
 
 def test_a_graph_without_standard_splits_is_refused_before_any_job():

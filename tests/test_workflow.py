@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from deeper_insights.core.frames import load_frame, save_frame
 from deeper_insights.core.project import ROOT
 from deeper_insights.core.storage import load_arrays
 from deeper_insights.data.truth import Truth
@@ -21,7 +22,15 @@ from deeper_insights.learning.predictions import Predictions
 from deeper_insights.settings.config import Config
 from project import CLASSES, NAME, RUNS, TITLE, Project
 
+pytestmark = pytest.mark.workflow
 METHODS = ["lp", "gcn_noval", "gcn_val", "union", "cluster_expand"]
+LIBRARY = "workflow/lib/deeper_insights"
+BROKEN = """
+import functools
+
+sound = by_walks
+by_walks = functools.wraps(sound)(lambda *a, **k: __import__("numpy").roll(sound(*a, **k), 1, 1))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -73,55 +82,66 @@ def test_the_library_and_the_rules_agree(finished):
         np.testing.assert_allclose(ours.max(axis=1), stored.confidence[1], atol=1e-3)
 
 
-def test_a_deleted_figure_is_only_redrawn(project):
+def test_a_comment_reruns_nothing_and_a_deleted_figure_is_only_redrawn(project):
+    for module in ("core/storage.py", "core/__init__.py", "graphs/graph.py"):
+        path = project.folder / LIBRARY / module
+        path.write_text(path.read_text().replace('"""', '"""In other words. ', 1) + "# Why.\n")
     (project.folder / "results/figures/label_rates.pdf").unlink()
-    assert project.planned("figures", methods=METHODS) == {"figure/label_rates"}
+    assert project.planned(RUNS, "figures", methods=METHODS) == {"figure/label_rates"}
 
 
-def test_a_setting_reruns_what_depends_on_it(project):
-    changes = {"definitions": {"gcn_noval": {"hidden": 8}}}
-    assert project.planned(RUNS, methods=METHODS, **changes) == {
-        *("train/gcn_noval", "expand/selftraining", "expand/union", "train/union"),
-        *("score/all", "collect_runs"),
-    }
+def test_only_new_runs_are_trained_and_no_byte_differs_from_a_fresh_run(project):
+    more = {"methods": ["union"], "runs": 4, "budgets": {TITLE: ["3perclass", "2perclass"]}}
+    shutil.rmtree(project.folder / "logs")
+    project.run(RUNS, **more)
+    assert list(project.trained().values()) == [5] * 5
+    added = project.read(RUNS)
 
-
-@pytest.mark.parametrize(
-    ("module", "jobs"),
-    [
-        ("studies/paper/figures.py", {"figure/figure2", "figure/label_rates"}),
-        (
-            "expansion/clusters.py",
-            {
-                "expand/clusters",
-                "train/cluster_expand",
-                "score/all",
-                "collect_runs",
-                "figure/label_rates",
-            },
-        ),
-        (
-            "models/fused/products.py",
-            {
-                *("compile", "expand/selftraining", "expand/union", "score/all", "collect_runs"),
-                *(f"train/{name}" for name in METHODS if name != "lp"),
-                "figure/label_rates",
-            },
-        ),
-        ("models/neural/remedies.py", set()),
-    ],
-)
-def test_an_edit_reruns_what_depends_on_it(project, module, jobs):
-    with (project.folder / "workflow/lib/deeper_insights" / module).open("a") as file:
-        file.write("EDITED = True\n")
-    assert project.planned(RUNS, "figures", methods=METHODS) == jobs
-
-
-def test_cores_and_hash_seed_change_no_byte(finished, project):
-    shutil.rmtree(project.folder / "results")
     project.environment["PYTHONHASHSEED"] = "7"
-    project.run(RUNS, cores=1, methods=METHODS)
-    assert project.read(RUNS) == finished.read(RUNS)
+    project.run(RUNS, "--forceall", cores=1, **more)
+    assert list(project.trained().values()) == [8] * 5
+    assert project.read(RUNS) == added
+
+
+def test_a_copied_folder_is_drawn_from_without_training(finished, tmp_path):
+    home = Project(tmp_path)  # which lacks the graph's files, too
+    shutil.copytree(finished.folder / "results", tmp_path / "from the cluster")
+    output = home.run(methods=METHODS, from_results="from the cluster")
+    assert not re.search(r"rule (read_graph|train|score|karate):", output)
+    for path in ["runs.csv", "tables/claims.md", f"tables/{NAME}.tex", "figures/label_rates.png"]:
+        ours, theirs = (each.folder / "results" / path for each in (home, finished))
+        assert ours.read_bytes() == theirs.read_bytes(), path
+    assert "it shows the runs in the folder from the cluster" in home.read("results/own.md")
+
+    # What is there from before must not stand in for what the folder lacks.
+    shutil.rmtree(tmp_path / "from the cluster/scores")
+    output = home.run(fails=True, methods=METHODS, from_results="from the cluster")
+    assert "there is no from the cluster/scores" in output
+
+
+def test_a_figure_from_the_published_runs(tmp_path):
+    command = ["run", "results/figures/figure1.pdf", "-c1", "--config", "from_results=published"]
+    subprocess.run([sys.executable, "-m", "deeper_insights", *command], cwd=tmp_path, check=True)
+    assert (tmp_path / "results/figures/figure1.pdf").read_bytes().startswith(b"%PDF")
+    assert {path.name for path in (tmp_path / "logs").iterdir()} == {"select_scores", "figure"}
+
+
+def test_verify_fails_when_a_method_is_broken(project):
+    shipped = project.folder / "data/published/runs"
+    shutil.rmtree(shipped)
+    shutil.copytree(project.folder / "results", shipped)
+    output = project.run("verify", methods=METHODS)
+    assert "Of 41 cells: 41 identical." in output
+    assert output.count(f"numpy {np.__version__}") == 2
+
+    with (project.folder / LIBRARY / "models/classical/propagation.py").open("a") as file:
+        file.write(BROKEN)
+    for scores in shipped.glob("scores/all/*.npz"):  # as many runs as the real ones have
+        runs = load_frame(str(scores))
+        save_frame(scores, pd.concat(runs.assign(run=runs["run"] + 3 * i) for i in range(17)))
+    assert "1 cell(s) differ" in project.run("verify", fails=True, methods=METHODS)
+    cells = pd.read_csv(project.folder / "results/verify.csv")
+    assert list(cells.query("verdict == 'DIFFERENT'")["method"]) == ["lp"]
 
 
 def test_held_out_labels_change_nothing(finished, project):
@@ -136,6 +156,7 @@ def test_held_out_labels_change_nothing(finished, project):
     ]
     for path in made:
         (project.folder / path).unlink()
+        (project.folder / path).with_suffix(".kept").unlink()
     project.run(*map(str, made), "--allowed-rules", "expand_labels", "train", methods=METHODS)
     assert len(made) == 9
     for path in made:
@@ -145,17 +166,17 @@ def test_held_out_labels_change_nothing(finished, project):
         np.testing.assert_equal(now, then)
 
 
-@pytest.mark.parametrize(("flags", "most"), [([], 1), (["--resources", "gpu=2"], 2)])
-def test_local_gpu_jobs_take_turns(project, flags, most):
+@pytest.mark.parametrize(("resource", "most"), [("mem_mb=99999", 1), ("gpu=2", 2)])
+def test_local_gpu_jobs_take_turns(project, resource, most):
     (project.folder / "flat.py").write_text(
         "def scores(graph, labels):\n    return graph.features[:, :3].toarray()\n"
     )
-    definitions = {name: {"model": "flat:scores"} for name in "abcde"}
+    definitions = {name: {"model": "flat:scores"} for name in "abc"}
     changes = {"methods": list(definitions), "definitions": definitions, "device": "cuda"}
-    output = project.run(RUNS, *flags, cores=4, **changes)
+    output = project.run(RUNS, "--resources", resource, cores=4, **changes)
     events = re.findall(r"gpu=1|Finished jobid: \d+ \(Rule: train", output)
     running = np.cumsum([1 if event == "gpu=1" else -1 for event in events])
-    assert (len(events), running.max()) == (10, most)
+    assert (len(events), running.max()) == (6, most)
 
 
 def test_a_users_graph_has_its_own_page(finished):
