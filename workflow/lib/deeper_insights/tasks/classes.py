@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from deeper_insights.graphs.classification import Classification, class_numbers  # noqa: F401
+from deeper_insights.graphs.classification import Classification
 from deeper_insights.graphs.labels import UNKNOWN
 from deeper_insights.tasks import accepting
 from deeper_insights.tasks.by_class import precision_and_recall

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from deeper_insights.graphs.target import assign_folds
 from deeper_insights.tasks import accepting
 from deeper_insights.tasks.by_class import precision_and_recall
 from deeper_insights.tasks.task import (
@@ -25,6 +26,7 @@ from deeper_insights.uncertainty.selection import Difference, compare
 
 SEPARATOR = ";"
 MOST_ROWS = 5000  # that choose the threshold; more would not move it
+FOLDS = 5
 MOSTLY = 0.9  # if so many labelled nodes have a tag, every node keeps its likeliest
 # A given tag is suspect below this part of its usual share, and a missing one above this chance.
 SUSPECT_BELOW, MISSING_ABOVE = 1 / 10, 0.9
@@ -65,12 +67,7 @@ class Tags(Task):
         return [compare(hidden.outputs.sum(axis=1), others.sum(axis=1), *words)]
 
     def calibrate(self, evidence: Evidence, wishes: Wishes) -> Calibration:
-        """One threshold for all tags: that with the best micro-F1 on the hidden labels."""
-        hidden = evidence.hidden[np.s_[:: 1 + len(evidence.hidden) // MOST_ROWS]]
-        keeps = hidden.truth.any(axis=1).sum() >= MOSTLY * len(hidden)
-        scores = _with_likeliest(hidden.outputs, keeps)
-        rule = {"threshold": _best_threshold(scores, hidden.truth), "keeps_likeliest": keeps}
-        calibration = {name: np.array(value) for name, value in rule.items()}
+        calibration = _fit_choice(evidence.hidden)
 
         def right(outputs: np.ndarray, truth: np.ndarray) -> np.ndarray:
             return _mistakes(_chosen(outputs, calibration), truth) == 0
@@ -101,7 +98,7 @@ class Tags(Task):
 
     def assess(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
         sample, rows = evidence.sample, evidence.sample or evidence.hidden
-        chosen, acceptance = _chosen(rows.outputs, calibration), ""
+        chosen, acceptance = _chosen_unseen(rows, evidence.hidden), ""
         by_class = precision_and_recall(
             self.names, sample, chosen, rows.truth[:, : len(self.names)]
         )
@@ -144,7 +141,9 @@ class Tags(Task):
         """`likelier` lacks the tags that seem wrong, and has those that seem to be missing."""
         hidden, counts = evidence.hidden, evidence.hidden.truth.sum(axis=0)
         unlikely = hidden.outputs * len(hidden) < SUSPECT_BELOW * counts
-        wrong = np.where(hidden.truth, unlikely & (counts > 1), hidden.outputs > MISSING_ABOVE)
+        # The lack of a tag's signs only speaks against a label if most of its nodes show them.
+        unlikely &= 2 * (hidden.truth & (hidden.outputs > 0.5)).sum(axis=0) > counts
+        wrong = np.where(hidden.truth, unlikely, hidden.outputs > MISSING_ABOVE)
         against = (wrong * np.abs(hidden.truth - hidden.outputs.astype(float))).max(axis=1)
         rows = np.argsort(-against, kind="stable")[: np.count_nonzero(against)]
         likelier = (hidden.truth ^ wrong)[rows]
@@ -174,6 +173,23 @@ class Tags(Task):
         old, new = (table["label"].astype("str").fillna("") for table in (before, now))
         sets = zip(old.str.split(SEPARATOR), new.str.split(SEPARATOR), strict=True)
         return pd.Series([len(({*a} ^ {*b}) - {""}) for a, b in sets], now.index, float)
+
+
+def _fit_choice(hidden: Sample) -> dict[str, np.ndarray]:
+    """One threshold for all tags: that with the best micro-F1 on the hidden labels."""
+    hidden = hidden[np.arange(0, len(hidden), 1 + len(hidden) // MOST_ROWS)]
+    keeps = hidden.truth.any(axis=1).sum() >= MOSTLY * len(hidden)
+    threshold = _best_threshold(_with_likeliest(hidden.outputs, keeps), hidden.truth)
+    return {"threshold": np.array(threshold), "keeps_likeliest": np.array(keeps)}
+
+
+def _chosen_unseen(sample: Sample, hidden: Sample) -> np.ndarray:
+    """Each row's tags by a threshold that was fitted without it, which cannot flatter it."""
+    chosen = np.zeros(sample.outputs.shape, dtype=bool)
+    for fold in assign_folds(sample.truth.sum(axis=1), FOLDS):
+        choice = _fit_choice(hidden[~np.isin(hidden.nodes, sample.nodes[fold])])
+        chosen[fold] = _chosen(sample.outputs[fold], choice)
+    return chosen
 
 
 def _with_likeliest(outputs: np.ndarray, keeps: bool | np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from deeper_insights.uncertainty.estimate import LEVEL, Estimate, Z
 from deeper_insights.uncertainty.sample import Sample
 
 BANDS = 60  # of ranks, narrow at the top and wide at the bottom
-SLOPES = np.geomspace(0.02, 8, 24)
+SLOPES = np.linspace(0.2, 2.5, 24) ** 2
 CEILINGS = np.array([0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.96, 0.995])
 BISECTIONS, WIDEST_OFFSET = 30, 200
 DRAWS = 1000

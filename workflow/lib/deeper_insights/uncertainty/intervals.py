@@ -58,29 +58,31 @@ def held_out_errors(sample: Sample, errors: np.ndarray) -> np.ndarray:
 def _fit_errors(sample: Sample, errors: np.ndarray) -> dict[str, np.ndarray]:
     from sklearn.linear_model import GammaRegressor
 
-    terms = _terms(sample.outputs, sample.support)
+    measures = _measures(sample.outputs, sample.support)
     if not errors.any():  # there is nothing to learn, and one width serves all
-        terms, errors = np.zeros((1, terms.shape[1])), np.ones(1)
-    centre, spread = terms.mean(axis=0), terms.std(axis=0)
+        measures, errors = np.zeros((1, measures.shape[1])), np.ones(1)
+    spread = measures.std(axis=0)
     spread[spread < np.finfo(np.float32).eps] = 1
-    model = GammaRegressor(alpha=PENALTY / len(terms))
-    model.fit((terms - centre) / spread, errors.clip(min=LEAST_ERROR * errors.mean()))
-    slopes = model.coef_ / spread
-    return {
-        "width_slopes": slopes,
-        "width_intercept": np.array(model.intercept_ - centre @ slopes),
-        "width_range": np.array([terms.min(axis=0), terms.max(axis=0)]),  # not extrapolated
-    }
+    scale = np.array([measures.min(axis=0), measures.max(axis=0), measures.mean(axis=0), spread])
+    model = GammaRegressor(alpha=PENALTY / len(measures))
+    model.fit(_terms(measures, scale), errors.clip(min=LEAST_ERROR * errors.mean()))
+    return {"width_scale": scale, "width_weights": np.append(model.intercept_, model.coef_)}
 
 
 def _expected_errors(
     widths: Mapping[str, np.ndarray], outputs: np.ndarray, support: np.ndarray
 ) -> np.ndarray:
-    terms = _terms(outputs, support).clip(*widths["width_range"])
-    return np.exp(terms @ widths["width_slopes"] + widths["width_intercept"])
+    terms, weights = _terms(_measures(outputs, support), widths["width_scale"]), widths["width_weights"]
+    return np.exp(weights[0] + terms @ weights[1:])
 
 
-def _terms(outputs: np.ndarray, support: np.ndarray) -> np.ndarray:
-    """The inverse root falls as the error of a mean over so many neighbours does."""
-    value = outputs[:, 0].astype(float)
-    return np.column_stack([value, np.abs(value), np.log1p(support[:, 0]), (1 + support) ** -0.5])
+def _measures(outputs: np.ndarray, support: np.ndarray) -> np.ndarray:
+    """The prediction, the degree, and how unsteady a mean over the labelled neighbours is."""
+    return np.column_stack([outputs[:, 0], np.log1p(support[:, 0]), (1 + support[:, 1]) ** -0.5])
+
+
+def _terms(measures: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """Errors are often larger at both ends of a measure. None is extrapolated."""
+    lowest, highest, mean, deviation = scale
+    standard = (measures.clip(lowest, highest) - mean) / deviation
+    return np.hstack([standard, np.abs(standard)])
