@@ -67,7 +67,9 @@ def test_measures_of_separation_match_scikit_learn(seed):
         "straight_line": 100 * np.mean(line * side > 0),
     }
     for scale in (1, 1e-20):
-        ours = {name: each(scale * points, factions) for name, each in karate.MEASURES.items()}
+        ours = {
+            name: each(scale * points[None], factions)[0] for name, each in karate.MEASURES.items()
+        }
         assert ours == pytest.approx(wanted)
 
 

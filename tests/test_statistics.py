@@ -125,4 +125,4 @@ def test_karate_similarities_match_the_protocol():
 def test_silhouette_matches_scikit_learn():
     points, factions = np.random.default_rng(0).normal(size=(34, 2)), karate.club()[1]
     wanted = metrics.silhouette_score(points, factions)
-    assert karate.silhouette(points, factions) == pytest.approx(wanted)
+    assert karate.silhouette(points[None], factions)[0] == pytest.approx(wanted)

@@ -10,3 +10,6 @@ slurm-init-seconds-before-status-checks: 10  # most jobs take seconds
 # default-resources:
 #   slurm_account: my_account
 #   slurm_partition: my_partition
+
+# A timed job has a whole node, and uses this many of its cores.
+set-threads: { benchmark_speed: 4 }

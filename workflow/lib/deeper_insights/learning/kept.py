@@ -5,6 +5,7 @@ Snakemake deletes a job's output before it runs the job again, so this file is n
 
 import io
 import sqlite3
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,22 +26,30 @@ class KeptRuns:
             path.unlink(missing_ok=True)
             self._open()
         self._write("PRAGMA synchronous = OFF")  # a power cut then costs only a retraining
-        self._write("CREATE TABLE IF NOT EXISTS runs (name PRIMARY KEY, fingerprint, arrays)")
+        self._write("CREATE TABLE IF NOT EXISTS runs (name PRIMARY KEY, checksum, record)")
 
     def __len__(self) -> int:
         return self.database.execute("SELECT count(*) FROM runs").fetchone()[0]
 
     def get(self, name: str, fingerprint: str) -> Arrays | None:
-        """Nothing if the run is new, was made from something else, or fails its checksum."""
-        query = "SELECT arrays FROM runs WHERE name = ? AND fingerprint = ?"
-        with suppress(Exception):  # SQLite, zipfile and NumPy each report damage their own way
-            for (archive,) in self.database.execute(query, (name, fingerprint)).fetchall():
-                return dict(np.load(io.BytesIO(archive), allow_pickle=False))
+        """Nothing if the run is new, was made from something else, or is damaged."""
+        query = "SELECT checksum, record FROM runs WHERE name = ?"
+        with suppress(sqlite3.DatabaseError, TypeError):
+            for checksum, saved in self.database.execute(query, (name,)).fetchall():
+                if checksum == _checksum(fingerprint, saved):
+                    record = np.load(io.BytesIO(saved), allow_pickle=False)
+                    return {field: record[field].copy() for field in record.dtype.names}
         return None
 
     def put(self, name: str, fingerprint: str, arrays: Arrays) -> None:
-        np.savez(archive := io.BytesIO(), allow_pickle=False, **arrays)
-        self._write("REPLACE INTO runs VALUES (?, ?, ?)", name, fingerprint, archive.getvalue())
+        # As the fields of one record, which is saved several times sooner than an .npz archive.
+        values = tuple(map(np.asarray, arrays.values()))
+        kind = [(key, value.dtype, value.shape) for key, value in zip(arrays, values, strict=True)]
+        np.save(file := io.BytesIO(), np.array(values, kind), allow_pickle=False)
+        saved = file.getvalue()
+        self._write(
+            "REPLACE INTO runs VALUES (?, ?, ?)", name, _checksum(fingerprint, saved), saved
+        )
 
     def close(self) -> None:
         self.database.close()
@@ -61,3 +70,7 @@ class KeptRuns:
             raise InputError(
                 f"Cannot write {self.path}: {error}. Free some space or delete it, then run again."
             ) from error
+
+
+def _checksum(fingerprint: str, saved: bytes) -> str:
+    return f"{fingerprint} {zlib.crc32(saved)}"

@@ -1,6 +1,7 @@
 """Smoothing on Zachary's karate club: the paper's Figure 2, and the measurements behind it."""
 
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import pairwise, product
 
 import networkx as nx
 import numpy as np
@@ -15,6 +16,7 @@ PAPER_DEPTHS = (1, 2, 3, 4, 5)
 DEPTHS = (*PAPER_DEPTHS, 8, 16, 32, 64)
 DRAWN_DEPTHS = (*PAPER_DEPTHS, 32)
 HIDDEN = 16
+DRAWS_AT_ONCE = 200  # whose distances still fit a CPU's cache
 
 
 def club() -> tuple[Graph, np.ndarray]:
@@ -34,45 +36,52 @@ def similarity() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["k", "same", "different"])
 
 
-def untrained_output(step: np.ndarray, layers: int, rng: np.random.Generator) -> np.ndarray:
-    """The two outputs of a GCN with one-hot features and Glorot weights."""
+def untrained_outputs(layers: int, seed: int, draws: Sequence[int]) -> np.ndarray:
+    """Draws × members × the two outputs of a GCN with one-hot features and Glorot weights."""
+    step = filters.convolution(club()[0].adjacency).toarray()
+    generators = [generator(seed, "karate", layers, draw) for draw in draws]
     h = np.eye(len(step))
     for inputs, outputs in pairwise([len(step), *[HIDDEN] * (layers - 1), 2]):
         bound = np.sqrt(6 / (inputs + outputs))
-        h = step @ np.maximum(h, 0) @ rng.uniform(-bound, bound, (inputs, outputs))
+        weights = np.array([rng.uniform(-bound, bound, (inputs, outputs)) for rng in generators])
+        h = step @ np.maximum(h, 0) @ weights
     return h
 
 
-def silhouette(points: np.ndarray, factions: np.ndarray) -> float:
+# Each measure takes draws × members × coordinates, and gives a number for each draw.
+
+
+def silhouette(points: np.ndarray, factions: np.ndarray) -> np.ndarray:
     """Near 1 where two groups lie far apart, and near 0 where they are mixed."""
     distance, same = _distances(points), factions[:, None] == factions
-    within = (distance * same).sum(axis=1) / (same.sum(axis=1) - 1)
-    between = (distance * ~same).sum(axis=1) / (~same).sum(axis=1)
-    return float(np.mean((between - within) / np.maximum(within, between).clip(min=1e-300)))
+    within = (distance * same).sum(axis=2) / (same.sum(axis=1) - 1)
+    between = (distance * ~same).sum(axis=2) / (~same).sum(axis=1)
+    return np.mean((between - within) / np.maximum(within, between).clip(min=1e-300), axis=1)
 
 
-def angle_silhouette(points: np.ndarray, factions: np.ndarray) -> float:
+def angle_silhouette(points: np.ndarray, factions: np.ndarray) -> np.ndarray:
     """Of the directions alone, as smoothing makes the lengths follow the degrees."""
-    return silhouette(unit_rows(points), factions)
+    return silhouette(unit_rows(np.concatenate(points)).reshape(points.shape), factions)
 
 
-def nearest_neighbour(points: np.ndarray, factions: np.ndarray) -> float:
+def nearest_neighbour(points: np.ndarray, factions: np.ndarray) -> np.ndarray:
     """The share of members (%) whose nearest other member is of their faction."""
-    distance = _distances(points)
-    np.fill_diagonal(distance, np.inf)
-    return 100 * float(np.mean(factions[distance.argmin(axis=1)] == factions))
+    distance = _distances(points) + np.diag(np.full(len(factions), np.inf))
+    return 100 * np.mean(factions[distance.argmin(axis=2)] == factions, axis=1)
 
 
-def straight_line(points: np.ndarray, factions: np.ndarray) -> float:
+def straight_line(points: np.ndarray, factions: np.ndarray) -> np.ndarray:
     """The share of members (%) on their side of a least-squares line fitted to the others."""
-    design = np.column_stack([points * inverse(abs(points).max(axis=0)), np.ones(len(points))])
+    scaled = points * inverse(abs(points).max(axis=1, keepdims=True))
+    design = np.dstack([scaled, np.ones(points.shape[:2])])
     hat, side = design @ np.linalg.pinv(design), np.where(factions == factions[0], 1, -1)
     # Leaving a member out takes away its own term, and scales the rest by a positive number.
-    return 100 * float(np.mean(side * (hat @ side - hat.diagonal() * side) > 0))
+    return 100 * np.mean(side * (hat @ side - hat.diagonal(axis1=1, axis2=2) * side) > 0, axis=1)
 
 
 def _distances(points: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(points[:, None] - points, axis=2)
+    coordinates = np.moveaxis(points, 2, 0)
+    return np.sqrt(sum((each[:, :, None] - each[:, None]) ** 2 for each in coordinates))
 
 
 MEASURES = {m.__name__: m for m in (silhouette, angle_silhouette, nearest_neighbour, straight_line)}
@@ -80,24 +89,21 @@ MEASURES = {m.__name__: m for m in (silhouette, angle_silhouette, nearest_neighb
 
 def embeddings(seed: int) -> pd.DataFrame:
     """The first of the draws that `separation` measures, at each depth."""
-    graph, factions = club()
-    step = filters.convolution(graph.adjacency).toarray()
-    frames = []
+    factions, frames = club()[1], []
     for layers in DRAWN_DEPTHS:
-        x, y = untrained_output(step, layers, generator(seed, "karate", layers, 0)).T
+        x, y = untrained_outputs(layers, seed, [0])[0].T
         frames.append(pd.DataFrame({"layers": layers, "faction": factions, "x": x, "y": y}))
     return pd.concat(frames)
 
 
 def separation(seed: int, draws: int) -> pd.DataFrame:
-    graph, factions = club()
-    step = filters.convolution(graph.adjacency).toarray()
-    rows = []
-    for layers in DEPTHS:
-        for run in range(draws):
-            points = untrained_output(step, layers, generator(seed, "karate", layers, run))
-            rows.append((layers, run, *(each(points, factions) for each in MEASURES.values())))
-    return pd.DataFrame(rows, columns=["layers", "run", *MEASURES])
+    factions, frames = club()[1], []
+    for layers, first in product(DEPTHS, range(0, draws, DRAWS_AT_ONCE)):
+        runs = range(draws)[first : first + DRAWS_AT_ONCE]
+        points = untrained_outputs(layers, seed, runs)
+        measured = {name: measure(points, factions) for name, measure in MEASURES.items()}
+        frames.append(pd.DataFrame({"layers": layers, "run": runs, **measured}))
+    return pd.concat(frames, ignore_index=True)
 
 
 def like_the_figure(scores: pd.DataFrame) -> tuple[float, float]:
