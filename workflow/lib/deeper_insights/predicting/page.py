@@ -73,7 +73,7 @@ def page(result: Result, layout: Layout, warnings: list[str], name: str, inputs:
     characters = sum(c.str.len().to_numpy() for _, c in review.shown_columns(result, nodes).items())
     sizes = np.cumsum(np.full(len(nodes), NODE_BYTES) + CHARACTER_BYTES * characters)
     count = max(1, int(sizes.searchsorted(MAX_BYTES)))
-    room = MAX_BYTES + len(packed(about))  # no decision is left out, and no node goes for one
+    room = MAX_BYTES + len(packed(about["corrections"]))  # they must not crowd out the nodes
     while True:
         content = about | review.node_data(display, layout, lists, np.sort(nodes[:count]))
         text = assemble(display.scripts, **facts, shown=count, data=packed(content))

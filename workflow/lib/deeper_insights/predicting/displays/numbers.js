@@ -13,6 +13,7 @@ function parseAmount(typed) {
 }
 
 Object.assign(task, {
+  split: label => [String(Number(label))],
   show: label => coloured(amount(label), groups[data.bounds.filter(bound => Number(label) >= bound).length]?.colour),
   brief: node => [task.show(node.label), hasRange(node) && aside(` (${rangeOf(node)})`)],
   verdict: node => ["Predicted as ", task.show(node.label), ".", hasRange(node) && ` With ${data.coverage} confidence, the true value lies in the range ${rangeOf(node)}.`],
@@ -20,7 +21,7 @@ Object.assign(task, {
 
   typing: node => typedChoice({ placeholder: "Type the right value", keys: [..."0123456789-."] }, typed => {
     const value = parseAmount(typed);
-    if (Number.isFinite(value)) return match(() => decide(node, String(value)), "Set it to ", task.show(String(value)));
+    if (Number.isFinite(value)) return match(() => decide(node, value), "Set it to ", task.show(value));
     return typed && note("Type a number, with a point before any decimals, such as 1200.5.");
   }),
 });

@@ -20,7 +20,7 @@ class NumberDisplay(Display):
 
     @cached_property
     def values(self) -> np.ndarray:
-        return self.result.table["value"].to_numpy(float, na_value=np.nan)
+        return self.result.answers["value"].to_numpy(float, na_value=np.nan)
 
     @cached_property
     def bounds(self) -> list[float]:
@@ -42,7 +42,7 @@ class NumberDisplay(Display):
 
     def node_data(self, nodes: np.ndarray) -> dict[str, Any]:
         """A prediction keeps the digits that its interval leaves a meaning."""
-        table = self.result.table.iloc[nodes]
+        table = self.result.answers.iloc[nodes]
         low, high = (table[end].to_numpy(float, na_value=np.nan) for end in ("low", "high"))
         steps = np.where(self.result.given[nodes], 0, np.fmin(high - low, np.abs(low + high)) / 20)
 

@@ -25,7 +25,7 @@ class SearchDisplay(Display):
 
     @cached_property
     def ranks(self) -> np.ndarray:
-        return self.result.table["rank"].to_numpy(float, na_value=np.nan)
+        return self.result.answers["rank"].to_numpy(float, na_value=np.nan)
 
     @cached_property
     def groups(self) -> Groups:
@@ -36,7 +36,7 @@ class SearchDisplay(Display):
         return Groups([*colours], [*colours.values()], codes, indicators(codes, len(colours)))
 
     def node_data(self, nodes: np.ndarray) -> dict[str, Any]:
-        scores = self.result.table["score"].iloc[nodes].to_numpy(float, na_value=np.nan)
+        scores = self.result.answers["score"].iloc[nodes].to_numpy(float, na_value=np.nan)
         given = {0: self.names[0], 1: f"not {self.names[0]}"}
         return {
             "labels": list(map(given.get, self.groups.codes[nodes].tolist())),

@@ -7,27 +7,15 @@ from typing import Any
 import jinja2
 
 HERE = Path(__file__).parent
-# They become one module, in this order, and so share their names. The task's scripts come next,
-# and main.js last.
-SCRIPTS = [
-    "data.js",
-    "task.js",
-    "elements.js",
-    "search.js",
-    "decisions.js",
-    "notices.js",
-    "map.js",
-    "lists.js",
-    "legend.js",
-    "choices.js",
-    "panel.js",
-]
+# The scripts become one module, and so share their names. The task's own go between these.
+BASICS = ["data.js", "elements.js", "search.js", "choices.js", "task.js"]
+PARTS = ["decisions.js", "notices.js", "map.js", "lists.js", "legend.js", "panel.js", "main.js"]
 
 
 def assemble(task_scripts: tuple[str, ...], **facts: Any) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["number"] = "{:,}".format
-    scripts = [*SCRIPTS, *(f"../displays/{name}" for name in task_scripts), "main.js"]
+    scripts = [*BASICS, *(f"../displays/{name}" for name in task_scripts), *PARTS]
     sources = {"style": _read("page.css"), "script": "\n".join(map(_read, scripts))}
     text = environment.from_string(_read("page.html")).render(facts | sources)
     return re.sub(r"[\ud800-\udfff]", "\ufffd", text) + "\n"  # half a pair cannot be saved

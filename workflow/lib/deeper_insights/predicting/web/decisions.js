@@ -3,7 +3,8 @@
 
 const STORAGE_KEY = `deeper-insights ${location.pathname}`;
 const SAME_GRAPH = 1 / 8; // of the landmarks; about so many remain when a graph doubles
-const carried = new Map(data.corrections);
+const canonical = label => task.join(task.split(label));
+const carried = new Map(data.corrections.map(([id, label]) => [id, canonical(label)]));
 const decisions = new Map();
 // An edit has a `label`, which is null for a decision that was taken back; the label that was last
 // `downloaded`; the one that the page `carried` at the time; and those of its `names` that the page knew.
@@ -81,7 +82,7 @@ function migrateEdits() {
 
 // With null, the node is undecided again.
 function setDecision(id, label) {
-  const edit = newEdit(id, label);
+  const edit = newEdit(id, label === null ? null : canonical(label));
   edits.delete(id); // so the latest comes last
   edits.set(id, edit);
   storeEdits();

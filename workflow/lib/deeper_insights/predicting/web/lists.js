@@ -8,7 +8,7 @@ const decided = {
   find: () => [...decisions.keys()].reverse().map(id => nodeById.get(id)).filter(Boolean),
 };
 const lists = [
-  fromData("unsure", data.firstList.title, `To look at first: ${data.firstList.about}.`),
+  fromData("unsure", data.firstList.title, `Listed here, the most urgent first: ${data.firstList.about}.`),
   fromData("changed", "Changed", "Nodes whose answer differs from the earlier result."),
   fromData("suspect", "Suspect labels", "Labels that the other labels contradict, the clearest case first."),
   fromData("suggested", "Worth labelling", "The nodes whose labels would improve the predictions most."),

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 COMPRESSION = 4  # higher levels take several times as long, and save a twentieth
 
 
-def packed(content: dict[str, Any]) -> str:
+def packed(content: Any) -> str:
     """Packed, twice as many nodes fit, and no text of theirs can be taken for HTML."""
     text = json.dumps(content, separators=(",", ":"), allow_nan=False)
     return base64.b64encode(gzip.compress(text.encode(), COMPRESSION, mtime=0)).decode()

@@ -3,7 +3,7 @@
 const task = {
   title: name => name, // of an entry of the legend
   split: label => [label], // into the names that a label is made of
-  join: names => names[0],
+  join: names => names[0], // the inverse, which gives each label one spelling
   show: undefined, // a label, as an element
   showOther: answer => task.show(answer), // an answer that is no label: an earlier one, or a view's
   brief: undefined, // a node's prediction, for a row of a list
