@@ -126,7 +126,7 @@ def test_the_map(large, visit):
     points, opened = r.outlines(tab), set()
     for point in points[:: 1 + len(points) // 6]:
         tab.mouse.move(*point)
-        assert "zebra labelled" in tab.inner_text("#tooltip")
+        assert "zebra (labelled)" in tab.inner_text("#tooltip")
         tab.mouse.click(*point)
         assert "Labelled as zebra" in tab.inner_text("#panel")
         opened.add(r.shown(tab))

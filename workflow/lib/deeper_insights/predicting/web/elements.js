@@ -1,6 +1,6 @@
 // Small parts of the page. A user's text reaches it only as a text node.
 
-const PREVIEW_CHARACTERS = 300, BEFORE_HIT = 15;
+const PREVIEW_CHARACTERS = 300, BEFORE_HIT = 8;
 
 function fill(parent, ...children) {
   parent.replaceChildren(...children.flat(Infinity).filter(Boolean));
@@ -50,7 +50,7 @@ function preview(node) {
 
 function standing(node) {
   if (decisions.has(node.id)) return ["✓ ", task.show(decisions.get(node.id))];
-  if (node.given) return [task.show(node.label), aside("likelier" in node ? " suspect" : " labelled")];
+  if (node.given) return [task.show(node.label), aside("likelier" in node ? " (suspect)" : " (labelled)")];
   return node.answered ? task.brief(node) : aside("no answer");
 }
 
