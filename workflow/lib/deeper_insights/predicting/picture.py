@@ -56,8 +56,8 @@ def picture(result: Result, layout: Layout) -> Figure:
         _name_places(axes, points, codes, names)
 
     sample = f"Shown: {len(nodes):,} of {graph.nodes:,} nodes." if len(nodes) < graph.nodes else ""
-    outlined = " Outlined dots have a label." if is_given.any() else ""
-    figure.text(0.02, 0.985, f"{title}\n{display.caption}{outlined}\n{sample}", va="top")
+    lines = title, f"{display.caption} Outlined dots have a label.", sample
+    figure.text(0.02, 0.985, "\n".join(lines), va="top")
     figure.legend(
         [Line2D([], [], color=colour, marker="o", markersize=7, ls="") for _, colour in entries],
         [literal(text) for text, _ in entries],

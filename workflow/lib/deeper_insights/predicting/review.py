@@ -125,7 +125,7 @@ def _places(result: Result, layout: Layout, nodes: np.ndarray) -> dict[str, Any]
     points[marked], gap = spread(points[marked])
     drawn = nodes if layout.with_edges else nodes[:0]
     edges = sp.triu(result.data.graph.adjacency[drawn][:, drawn]).nonzero()
-    alike = given[layout.most_alike(nodes, nodes[given], ALIKE + 1)] if len(given) else nodes[:0]
+    alike = given[layout.most_alike(nodes, nodes[given], ALIKE + 1)]
     return {
         "x": whole(GRID * points[:, 0]),
         "y": whole(GRID * (1 - points[:, 1])),  # a canvas counts downwards

@@ -56,7 +56,7 @@ function linked(node) {
   return [
     element("h3", {}, `Linked to ${counted(degree, "node")}`),
     !node.given && degree > rows.length && pairs.length && paragraph("Most common among them, labelled or predicted: ", tally(pairs, inBrackets), "."),
-    data.totals.given && element("p", { id: "nearest" }, nearestLabels(node)),
+    element("p", { id: "nearest" }, nearestLabels(node)),
     element("div", { id: "neighbours" }, related(node, rows)),
     degree > rows.length && note(`${number(degree - rows.length)} more are not listed.`),
   ];
