@@ -15,7 +15,8 @@ from_results: null
 sources: [mirror, origin, package]
 mirror: null
 graphs: {}
-predict: {method: auto, folds: 5, checkpoint: last, precision: null}
+predict:
+  {method: auto, folds: 5, checkpoint: last, precision: null, coverage: null, share: null}
 compare: {reference: null, metric: accuracy, spread: interval, figure_size: null}
 own_splits: null
 

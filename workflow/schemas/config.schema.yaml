@@ -60,9 +60,14 @@ properties:
         labels: *files
         corrections: *files
         check_labels: *files
-        precision: &precision
+        previous: *text
+        load_model: *text
+        save_model: *text
+        precision: &share
           {type: [number, "null"], exclusiveMinimum: 0, exclusiveMaximum: 1,
            description: a share such as 0.9}
+        coverage: *share
+        share: *share
         features: *text
         nodes: *text
         title: *text
@@ -74,7 +79,9 @@ properties:
       method: *text
       checkpoint: {enum: [train_accuracy, last]}
       folds: {type: integer, minimum: 0, description: a whole number from 0}
-      precision: *precision
+      precision: *share
+      coverage: *share
+      share: *share
   compare:
     type: object
     additionalProperties: false

@@ -10,7 +10,9 @@ from deeper_insights.settings.config import Config
 log_to(snakemake.log[0])
 settings = snakemake.params.settings
 files = {
-    role: paths for role in (*GRAPH_FILES, *PREDICTION_FILES) if (paths := snakemake.input[role])
+    role: paths
+    for role in (*GRAPH_FILES, *PREDICTION_FILES)
+    if (paths := snakemake.input.get(role))
 }
 predict_files(
     Path(snakemake.output.table),

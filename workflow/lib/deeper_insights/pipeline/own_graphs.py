@@ -9,7 +9,7 @@ from deeper_insights.reading.options import Options
 from deeper_insights.settings.schema import SCHEMA, validated
 
 GRAPH_FILES = ("edges", "labels", "features", "nodes")
-PREDICTION_FILES = ("corrections", "check_labels")
+PREDICTION_FILES = ("corrections", "check_labels", "previous", "load_model")
 # What YAML may hold for an option, beside text and a list where the command takes several.
 OTHER_TYPES = {
     "keep_columns": ["boolean", "array"],

@@ -124,7 +124,8 @@ class Plan:
         names, own = [each.id for each in self.predictors(dataset)], self.config["graphs"][dataset]
         predict = {key: own.get(key, value) for key, value in self.config["predict"].items()}
         config = self.config.part_for(names) | {"predict": predict}
-        return {"config": config, "options": self.reading_options[dataset]}
+        options = self.reading_options[dataset]
+        return {"config": config, "options": options, "save_model": own.get("save_model")}
 
     def on_pages(self, *pages: str) -> list[Spec]:
         specs = [*self.tables.values(), *self.figures.values()]
