@@ -40,10 +40,12 @@ def column(predictions: Predictions, calibration: Calibration) -> dict[str, np.n
 def in_words(
     evidence: Evidence,
     calibration: Calibration,
-    precision: float,
+    precision: float | None,
     made: Predictions,
     names: np.ndarray | None = None,
 ) -> str:
+    if precision is None:
+        return ""
     accepted, needed = column(made, calibration)["accepted"], int(calibration["labels_needed"])
     start = f"Accepted at a precision of {100 * precision:g}%:"
     if accepted.any() or not len(accepted):

@@ -10,16 +10,18 @@ from deeper_insights.graphs.labels import UNKNOWN
 from deeper_insights.tasks import accepting
 from deeper_insights.tasks.by_class import precision_and_recall
 from deeper_insights.tasks.task import (
+    NOT_ACCEPTED,
     Assessment,
     Calibration,
     InGraph,
     Task,
     Wishes,
-    basis,
+    condition,
+    counted_source,
     most_doubtful,
     withheld,
 )
-from deeper_insights.tasks.wording import percent, with_interval
+from deeper_insights.tasks.wording import about, percent, very_likely, with_interval
 from deeper_insights.uncertainty import class_counts
 from deeper_insights.uncertainty.acceptance import Predictions
 from deeper_insights.uncertainty.estimate import Estimate, Z, share
@@ -53,7 +55,7 @@ class Classes(Classification, Task):
         if class_counts.is_quota(counts) and not class_counts.has_gap(counts):
             if counts.min() == 1:
                 return Evidence(hidden, None, others, note="A class's only label cannot be hidden.")
-            note = "They hold if your labels were drawn at random within each class."
+            note = "This holds if your labels were drawn at random within each class."
             return Evidence(
                 hidden, class_counts.with_class_sizes(hidden, others), others, note=note
             )
@@ -108,41 +110,46 @@ class Classes(Classification, Task):
     def codes(self, table: pd.DataFrame) -> np.ndarray:
         return pd.Index(self.names, tupleize_cols=False).get_indexer(table["label"])
 
-    def assess(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
+    def estimate(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
         sample, made = evidence.sample, _predictions(evidence.others)
-        details, warnings = [], self._collapse(made.classes)
-        rows = sample or evidence.hidden
-        pair = map(self.encode, (rows.outputs.argmax(axis=1), rows.truth))
-        by_class = precision_and_recall(self.names, sample, *pair)
-        acceptance = ""
-        if wishes.precision:
-            asked = evidence, calibration, wishes.precision
-            acceptance = accepting.in_words(*asked, made, self.names)
-        common = {"acceptance": acceptance, "by_class": by_class, "warnings": warnings}
+        warnings = self._collapse(made.classes)
         if not sample:
-            return Assessment(withheld("How many predictions are right", evidence), **common)
+            headline = withheld("How many predictions are right", evidence)
+            return Assessment(headline, warnings=warnings)
 
-        right, sizes = (
-            _right(sample.outputs, sample.truth),
-            np.bincount(sample.truth, sample.weights),
-        )
+        right = _right(sample.outputs, sample.truth)
+        sizes = np.bincount(sample.truth, sample.weights)
         accuracy = _widened(share(sample, right), sample, made.confidence)
-        balanced = np.average(right, weights=sample.weights / sizes[sample.truth])
-        estimates = {"accuracy": accuracy, "balanced_accuracy": Estimate(float(balanced))}
-        headline, guessing = f"Estimated accuracy: {with_interval(accuracy)}", 1 / len(self.names)
+        balanced = float(np.average(right, weights=sample.weights / sizes[sample.truth]))
+        estimates = {"accuracy": accuracy, "balanced_accuracy": Estimate(balanced)}
+        found, guessing = percent(accuracy.value), 1 / len(self.names)
+        headline = f"{about(accuracy.value).capitalize()} of the predictions are right"
+        headline += f"{very_likely(accuracy)}."
         if not sample.is_weighted:  # equal counts hide the classes' sizes
             estimates["baseline"] = Estimate(guessing := float(sizes.max() / sizes.sum()))
-            headline += f"; guessing the largest class gets {percent(guessing)}"
-        details.append(f"Balanced accuracy, in which each class counts alike: {percent(balanced)}")
+            headline += f" Always guessing the largest class would get {percent(guessing)}."
+        details = [
+            f"Accuracy: {with_interval(accuracy)}, from {counted_source(evidence)}",
+            f"Balanced accuracy, in which each class counts alike: {percent(balanced)}",
+        ]
         if unseen := self._unseen(sample, evidence.hidden):
             details.append(f"Of classes that have no label yet: about {unseen:.1%} of the nodes")
         if accuracy.value <= guessing:
             warnings.append(
-                f"The labels were found no better than by guessing ({percent(accuracy.value)} "
-                f"against {percent(guessing)}). Give more labels, or other features."
+                f"The labels were found no better than by guessing ({found} against "
+                f"{percent(guessing)}). Give more labels, or other features."
             )
-        figure = f"Estimated accuracy: {percent(accuracy.value)}"
-        return Assessment(f"{headline}. {basis(evidence)}", figure, details, estimates, **common)
+        headline = f"{headline} {condition(evidence)}"
+        return Assessment(headline, f"Estimated accuracy: {found}", details, estimates, warnings)
+
+    def about_wishes(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> str:
+        made = _predictions(evidence.others)
+        return accepting.in_words(evidence, calibration, wishes.precision, made, self.names)
+
+    def by_class(self, evidence: Evidence) -> pd.DataFrame:
+        rows = evidence.sample or evidence.hidden
+        predicted, true = self.encode(rows.outputs.argmax(axis=1)), self.encode(rows.truth)
+        return precision_and_recall(self.names, evidence.sample, predicted, true)
 
     def _unseen(self, sample: Sample, hidden: Sample) -> float:
         """The share of the sample whose class has no other label (Good 1953)."""
@@ -191,7 +198,7 @@ class Classes(Classification, Task):
     def to_review(self, outputs: np.ndarray, table: pd.DataFrame) -> tuple[np.ndarray, str]:
         if "accepted" in table:
             table = table[~table["accepted"]]
-            return most_doubtful(table, 1 - table["confidence"], len(table)), "not accepted"
+            return most_doubtful(table, 1 - table["confidence"], len(table)), NOT_ACCEPTED
         count = int((~(table["confidence"] >= UNSURE_BELOW)).sum())
         nodes = most_doubtful(table, 1 - table["confidence"], count)
         below = f"confidence below {UNSURE_BELOW:.0%}"

@@ -13,11 +13,12 @@ from deeper_insights.tasks.task import (
     Calibration,
     Task,
     Wishes,
-    basis,
+    condition,
+    counted_source,
     most_doubtful,
     withheld,
 )
-from deeper_insights.tasks.wording import amount, percent, with_interval
+from deeper_insights.tasks.wording import amount, very_likely, with_interval
 from deeper_insights.uncertainty import intervals
 from deeper_insights.uncertainty.estimate import Estimate, median, ratio, share
 from deeper_insights.uncertainty.sample import Evidence, Sample
@@ -85,6 +86,10 @@ class Number(Task):
         bent = self.mean + self.deviation * outputs[:, 0].astype(float)
         return self.origin + self.width * np.sinh(bent)
 
+    def stakes(self, outputs: np.ndarray) -> np.ndarray:
+        """The slope of `decode`."""
+        return np.cosh(self.mean + self.deviation * outputs[:, 0].astype(float))
+
     def strata(self, values: np.ndarray) -> np.ndarray:
         return np.sort(values).searchsorted(values) * STRATA // max(len(values), 1)
 
@@ -145,57 +150,62 @@ class Number(Task):
         table.iloc[given.rows] = np.tile(given.values[:, None], len(self.columns))
         return table
 
-    def assess(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
-        sample, coverage = evidence.sample, wishes.coverage or COVERAGE
-        promise = f"The intervals are made to hold {100 * coverage:g}% of the values"
-        if np.isnan(calibration["width_factor"]):
-            least = intervals.least_labels(coverage)
-            promise = f"There are no intervals: holding {100 * coverage:g}% needs {least} labels"
-        if not sample or len(sample) < 2:
-            headline = withheld("How large the errors are", evidence)
-            return Assessment(headline, acceptance=f"{promise}, which is unchecked.")
-
+    def estimate(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
+        if not (sample := evidence.sample):
+            return Assessment(withheld("How large the errors are", evidence))
         table = self.answers(sample.outputs, calibration, sample.support)
-        errors, ones = self.losses(table, sample.truth), np.ones(len(sample))
-        guessing = np.abs(
-            sample.truth
-            - np.median(evidence.hidden.truth if len(evidence.hidden) else sample.truth)
-        )
-        estimates = {
-            "median_error": median(sample, errors),
-            "median_baseline": Estimate(float(np.median(guessing))),
-            "rank_correlation": Estimate(_rank_correlation(table["value"], sample.truth)),
-        }
+        errors = self.losses(table, sample.truth)
+        guessing = np.abs(sample.truth - np.median((evidence.hidden or sample).truth))
+        typical, correlation = median(sample, errors), _rank_correlation(table, sample.truth)
+        estimates = {"median_error": typical, "rank_correlation": Estimate(correlation)}
         details = [
-            f"Rank correlation with the true values: {estimates['rank_correlation'].value:.2f}"
+            f"Median absolute error: {with_interval(typical, amount)}, "
+            f"from {counted_source(evidence)}",
+            f"Rank correlation with the true values: {correlation:.2f}",
         ]
         if errors.sum() ** 2 >= min(FEWEST_ERRORS, len(sample) / 3) * (errors**2).sum():
-            estimates["absolute_error"] = error = ratio(sample, errors, ones)
-            estimates["baseline"] = baseline = Estimate(float(guessing.mean()))
-            estimates["r2"] = Estimate(self.score(table, sample.truth))
-            kind, typical = "Mean", with_interval(estimates["median_error"], amount)
-            details += [f"R²: {estimates['r2'].value:.2f}", f"Median absolute error: {typical}"]
+            error, baseline = ratio(sample, errors, np.ones(len(sample))), float(guessing.mean())
+            explained = self.score(table, sample.truth)
+            estimates |= {
+                "absolute_error": error,
+                "baseline": Estimate(baseline),
+                "r2": Estimate(explained),
+            }
+            details += [
+                f"Mean absolute error: {with_interval(error, amount)}",
+                f"R²: {explained:.2f}",
+            ]
+            kind, start = "Mean", "On average a prediction is off by"
         else:
-            kind, error, baseline = (
-                "Median",
-                estimates["median_error"],
-                estimates["median_baseline"],
-            )
+            error, baseline = typical, float(np.median(guessing))
             details.append(
                 "Mean absolute error and R²: not known, as a few huge errors decide them"
             )
-        if not np.isnan(calibration["width_factor"]):
+            kind, start = "Median", "Half of the predictions are off by less than"
+        if table["low"].notna().all():
             held = (table["low"] <= sample.truth) & (sample.truth <= table["high"])
-            estimates["coverage"] = share(sample, held.to_numpy())
-            promise += f", and hold {percent(estimates['coverage'].value)} of the {evidence.source}"
+            estimates["coverage"] = coverage = share(sample, held.to_numpy())
+            details.append(f"Coverage of the intervals: {with_interval(coverage)}")
         headline = (
-            f"{kind} absolute error: {with_interval(error, amount)}; always guessing the median "
-            f"gives {amount(baseline.value)}. {basis(evidence)}"
+            f"{start} {amount(error.value)}{very_likely(error, amount)}. For always guessing the "
+            f"median that would be {amount(baseline)}. {condition(evidence)}"
         )
         poor = "The values were predicted no better than by their median. Give more labels."
-        figure = f"{kind} absolute error: {amount(error.value)}"
-        warnings = [poor] if error.value >= baseline.value > 0 else []
-        return Assessment(headline, figure, details, estimates, f"{promise}.", warnings=warnings)
+        figure, is_poor = (
+            f"{kind} absolute error: {amount(error.value)}",
+            error.value >= baseline > 0,
+        )
+        return Assessment(headline, figure, details, estimates, [poor] if is_poor else [])
+
+    def about_wishes(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> str:
+        coverage = wishes.coverage or COVERAGE
+        wanted = f"{100 * coverage:g}% of the true values"
+        if np.isnan(calibration["width_factor"]):
+            least = intervals.least_labels(coverage)
+            return f"There are no intervals: holding {wanted} needs {least} labels."
+        if not evidence.sample:
+            return f"The intervals would hold {wanted} if the labels were a random sample."
+        return f"The intervals from low to high are made to hold {wanted}."
 
     def score(self, table: pd.DataFrame, truth: np.ndarray) -> float:
         """R², the share of the variance that is explained."""
@@ -231,6 +241,6 @@ def _values(table: pd.DataFrame) -> np.ndarray:
     return pd.to_numeric(table["value"], errors="coerce").to_numpy(float)
 
 
-def _rank_correlation(predicted: pd.Series, truth: np.ndarray) -> float:
-    first, second = mean_ranks(predicted.to_numpy()), mean_ranks(truth)
+def _rank_correlation(table: pd.DataFrame, truth: np.ndarray) -> float:
+    first, second = mean_ranks(_values(table)), mean_ranks(truth)
     return float(np.corrcoef(first, second)[0, 1]) if first.std() and second.std() else 0

@@ -7,8 +7,16 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from deeper_insights.graphs.target import Target
-from deeper_insights.tasks.task import Assessment, Calibration, InGraph, Task, Wishes, basis
-from deeper_insights.tasks.wording import amount, percent, with_interval
+from deeper_insights.tasks.task import (
+    Assessment,
+    Calibration,
+    InGraph,
+    Task,
+    Wishes,
+    condition,
+    counted_source,
+)
+from deeper_insights.tasks.wording import amount, percent, very_likely, with_interval
 from deeper_insights.uncertainty.estimate import Estimate
 from deeper_insights.uncertainty.hit_rates import (
     HitRates,
@@ -103,36 +111,42 @@ class Search(Task):
         )
 
     def in_order(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.sort_values("rank")
+        """Ranked anew, as known and new nodes may each have been ranked by themselves."""
+        table = table.sort_values(["score", "rank"], ascending=[False, True])
+        ranks = pd.Series(range(1, len(table) + 1), table.index, "Int64")
+        return table.assign(rank=ranks.where(table["score"].notna()))
 
-    def assess(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
-        others, details = evidence.others[:, 0], _where_examples_rank(evidence)
+    def estimate(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
+        nodes, ranking = len(evidence.others), _where_examples_rank(evidence)
         if not (rates := _hit_rates(evidence, wishes)):
-            headline = f"How many hits to expect is not known. {_why_not(evidence, wishes)}"
-            scores = "The scores only rank the nodes, and are no probabilities."
-            return Assessment(" ".join([*details, headline]), acceptance=scores)
-        share = float(rates.mean @ np.diff(rates.ends, prepend=0) / len(others))
-        precision = rates.average_precision()
-        counts = [count for count in FIRST if count <= len(others)] or [len(others)]
-        hits = {count: rates.hits(count) for count in counts}
+            unknown = f"How many hits to expect is not known. {_why_not(evidence, wishes)}"
+            return Assessment(" ".join([*ranking, unknown]))
+        precision, share = rates.average_precision(), rates.share
+        hits = {count: rates.hits(count) for count in FIRST if count <= nodes}
         estimates = {"average_precision": precision, "baseline": Estimate(share)}
         estimates |= {f"hits_at_{count}": found for count, found in hits.items()}
-        expected = [
-            f"{e.value:,.0f} ({e.low:,.0f} to {e.high:,.0f}) of {n:,}" for n, e in hits.items()
-        ]
+        whole, count = "{:,.0f}".format, max((n for n in hits if n <= WATCHED), default=nodes)
+        found = rates.hits(count)
+        assumed = "This holds if the share that you gave is right and your examples are typical."
         headline = (
-            f"Hits to expect among the first unlabelled nodes: {', '.join(expected)}. Average "
-            f"precision: {with_interval(precision)}; a random order gets {percent(share)}. "
+            f"Expect about {whole(found.value)} hits among the first {count} "
+            f"unlabelled nodes{very_likely(found, whole)}. A random order would have "
+            f"{amount(share * count)}. {assumed if wishes.share else condition(evidence)}"
         )
-        if wishes.share:
-            headline += "This holds if --share is right and your examples are typical."
-        else:
-            headline += basis(evidence)
-        scores = (
-            f"The scores are probabilities, for a class of {amount(100 * share)}% of the nodes."
-        )
+        source = "your labels and the share" if wishes.share else counted_source(evidence)
+        details = [
+            f"Average precision: {with_interval(precision)}, from {source}",
+            f"The class's share, and a random order's average precision: {amount(100 * share)}%",
+            *(f"Hits among the first {n:,}: {with_interval(e, whole)}" for n, e in hits.items()),
+            *ranking,
+        ]
         figure = f"Estimated average precision: {percent(precision.value)}"
-        return Assessment(headline, figure, details, estimates, scores)
+        return Assessment(headline, figure, details, estimates)
+
+    def about_wishes(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> str:
+        if calibration:
+            return "As the class's share is known, each score is the probability of a hit."
+        return "The scores only rank the nodes, and are no probabilities."
 
     def score(self, table: pd.DataFrame, truth: np.ndarray) -> float:
         """The average precision."""

@@ -10,15 +10,17 @@ from deeper_insights.graphs.target import assign_folds
 from deeper_insights.tasks import accepting
 from deeper_insights.tasks.by_class import precision_and_recall
 from deeper_insights.tasks.task import (
+    NOT_ACCEPTED,
     Assessment,
     Calibration,
     Task,
     Wishes,
-    basis,
+    condition,
+    counted_source,
     most_doubtful,
     withheld,
 )
-from deeper_insights.tasks.wording import percent, with_interval
+from deeper_insights.tasks.wording import about, percent, very_likely, with_interval
 from deeper_insights.uncertainty.acceptance import Predictions
 from deeper_insights.uncertainty.estimate import Estimate, ratio
 from deeper_insights.uncertainty.sample import Evidence, Sample
@@ -96,37 +98,40 @@ class Tags(Task):
         probabilities = table[[f"p_{name}" for name in self.names]].to_numpy()
         return np.where(chosen.any(axis=1), np.where(chosen, probabilities, -1).argmax(axis=1), -1)
 
-    def assess(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
-        sample, rows = evidence.sample, evidence.sample or evidence.hidden
-        chosen, acceptance = _chosen_unseen(rows, evidence.hidden), ""
-        by_class = precision_and_recall(
-            self.names, sample, chosen, rows.truth[:, : len(self.names)]
-        )
-        if wishes.precision:
-            made = _whole_sets(evidence.others, calibration)
-            acceptance = accepting.in_words(evidence, calibration, wishes.precision, made)
-        if not sample:
-            headline = withheld("How many tags are right", evidence)
-            return Assessment(headline, acceptance=acceptance, by_class=by_class)
-
+    def estimate(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
+        if not (sample := evidence.sample):
+            return Assessment(withheld("How many tags are right", evidence))
+        chosen = _chosen_unseen(sample, evidence.hidden)
         value, low, high = ratio(sample, *_f1_terms(chosen, sample.truth, axis=1))
         micro = Estimate(value, low, float(np.minimum(high, 1)))
         twice_right, named = _f1_terms(chosen, sample.truth, axis=0)
-        macro = float(np.mean(twice_right[named > 0] / named[named > 0])) if named.any() else 0
-        known = (evidence.hidden or sample).truth[:, : len(self.names)]
-        usual = np.broadcast_to(known.mean(axis=0), known.shape)
-        commonest = np.broadcast_to(usual[0] >= _best_threshold(usual, known), chosen.shape)
-        baseline = _micro_f1(commonest, sample.truth)
+        macro = float((twice_right / named.clip(min=1)).sum() / max(np.count_nonzero(named), 1))
+        commonest = _commonest((evidence.hidden or sample).truth[:, : len(self.names)])
+        baseline = _micro_f1(np.broadcast_to(commonest, chosen.shape), sample.truth)
         estimates = {"micro_f1": micro, "macro_f1": Estimate(macro), "baseline": Estimate(baseline)}
         headline = (
-            f"Estimated micro-F1, a mean of how many chosen tags are right and how many true tags "
-            f"are found: {with_interval(micro)}; giving every node the commonest tags gets "
-            f"{percent(baseline)}. {basis(evidence)}"
+            f"Counting wrong and missed tags alike, the chosen tags score {about(value)}"
+            f"{very_likely(micro)}. Giving every node the commonest tags would score "
+            f"{percent(baseline)}. {condition(evidence)}"
         )
-        details = [f"Macro-F1, in which each tag counts alike: {percent(macro)}"]
+        details = [
+            f"Micro-F1: {with_interval(micro)}, from {counted_source(evidence)}",
+            f"Macro-F1, in which each tag counts alike: {percent(macro)}",
+        ]
         poor = "The tags were found no better than by guessing. Give more labels, or features."
-        figure, warnings = f"Estimated micro-F1: {percent(value)}", [poor] * (value <= baseline)
-        return Assessment(headline, figure, details, estimates, acceptance, by_class, warnings)
+        figure = f"Estimated micro-F1: {percent(value)}"
+        return Assessment(headline, figure, details, estimates, [poor] if value <= baseline else [])
+
+    def about_wishes(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> str:
+        if wishes.precision is None:
+            return ""
+        made = _whole_sets(evidence.others, calibration)
+        return accepting.in_words(evidence, calibration, wishes.precision, made)
+
+    def by_class(self, evidence: Evidence) -> pd.DataFrame:
+        rows = evidence.sample or evidence.hidden
+        chosen, true = _chosen_unseen(rows, evidence.hidden), rows.truth[:, : len(self.names)]
+        return precision_and_recall(self.names, evidence.sample, chosen, true)
 
     def score(self, table: pd.DataFrame, truth: np.ndarray) -> float:
         """The micro-F1."""
@@ -165,7 +170,7 @@ class Tags(Task):
         doubt = self.doubt(outputs, table)
         if "accepted" in table:
             rows = ~table["accepted"].to_numpy()
-            return most_doubtful(table[rows], doubt[rows], len(table)), "not accepted"
+            return most_doubtful(table[rows], doubt[rows], len(table)), NOT_ACCEPTED
         return most_doubtful(table, doubt, int(REVIEWED_SHARE * len(table))), "the least sure"
 
     def changes(self, before: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
@@ -210,6 +215,12 @@ def _best_threshold(scores: np.ndarray, truth: np.ndarray) -> float:
     right = np.bincount(places.ravel(), truth.ravel()).cumsum()
     best = np.argmax(right / (counts.cumsum() + truth.sum()))
     return float(-(values[best] + np.append(values, 0)[best + 1]) / 2) or 0.5
+
+
+def _commonest(truth: np.ndarray) -> np.ndarray:
+    """The one set of tags that scores best if every node gets it."""
+    shares = truth.mean(axis=0)
+    return shares >= _best_threshold(np.broadcast_to(shares, truth.shape), truth)
 
 
 def _whole_sets(outputs: np.ndarray, calibration: Calibration) -> Predictions:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,7 +19,8 @@ from deeper_insights.uncertainty.selection import Difference, clearest
 Calibration: TypeAlias = Mapping[str, np.ndarray]
 InGraph: TypeAlias = Callable[[], list[Difference]]
 
-IF_RANDOM = "They hold if your labels are a random sample."
+IF_RANDOM = "This holds if your labels are a random sample."
+NOT_ACCEPTED = "those not sure enough to use unchecked"
 LEAST_TO_REVIEW = 20  # nodes; a method that is sure of everything needs a look too
 
 
@@ -38,13 +39,13 @@ NO_WISHES = Wishes()
 class Assessment:
     """How far to trust the predictions."""
 
-    headline: str
+    headline: str  # in words that need no statistics
     figure: str = ""  # the main estimate in a few words; empty if it is withheld
-    details: list[str] = field(default_factory=list)
+    details: list[str] = field(default_factory=list)  # each measure by its usual name
     estimates: dict[str, Estimate] = field(default_factory=dict)
-    acceptance: str = ""  # what came of the wish for a precision or a coverage
-    by_class: pd.DataFrame = field(default_factory=pd.DataFrame)
     warnings: list[str] = field(default_factory=list)
+    acceptance: str = ""  # what came of the wishes
+    by_class: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 class Task(target.Task):
@@ -129,9 +130,24 @@ class Task(target.Task):
         """A class or tag for each row to be coloured by, and −1 for none."""
         return np.full(len(table), -1)
 
-    @abstractmethod
     def assess(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
-        """Estimates that are true or withheld, beside a plain baseline."""
+        return replace(
+            self.estimate(evidence, calibration, wishes),
+            acceptance=self.about_wishes(evidence, calibration, wishes),
+            by_class=self.by_class(evidence),
+        )
+
+    @abstractmethod
+    def estimate(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
+        """Figures that are true or withheld, beside a plain baseline."""
+
+    @abstractmethod
+    def about_wishes(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> str:
+        """What came of them, in a sentence."""
+
+    def by_class(self, evidence: Evidence) -> pd.DataFrame:
+        """Each class's or tag's precision and recall."""
+        return pd.DataFrame()
 
     @abstractmethod
     def score(self, table: pd.DataFrame, truth: np.ndarray) -> float:
@@ -178,10 +194,13 @@ def withheld(what: str, evidence: Evidence) -> str:
     return f"{what} is not known. {evidence.note} For a figure, {HOW_TO_CHECK}."
 
 
-def basis(evidence: Evidence) -> str:
-    """What a figure rests on."""
-    count = len(evidence.sample or ())
-    return f"The figures come from {count:,} {evidence.source}. {evidence.note}".strip()
+def condition(evidence: Evidence) -> str:
+    """The sentence that follows a figure."""
+    return evidence.note or f"This is measured on {counted_source(evidence)}."
+
+
+def counted_source(evidence: Evidence) -> str:
+    return f"{len(evidence.sample or ()):,} {evidence.source}"
 
 
 def most_doubtful(table: pd.DataFrame, doubt: np.ndarray | pd.Series, count: int) -> np.ndarray:

@@ -20,6 +20,11 @@ def percent(share: float) -> str:
     return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
+def about(share: float) -> str:
+    words = percent(share)
+    return f"about {words}" if words[0].isdigit() else words
+
+
 def amount(value: float) -> str:
     """To three significant digits."""
     rounded = float(f"{value:.3g}")
@@ -30,6 +35,12 @@ def with_interval(estimate: Estimate, shown: Callable[[float], str] = percent) -
     value, low, high = estimate
     interval = "" if np.isnan(low) else f" ({LEVEL:.0%} interval {shown(low)} to {shown(high)})"
     return shown(value) + interval
+
+
+def very_likely(estimate: Estimate, shown: Callable[[float], str] = percent) -> str:
+    """The interval in plain words, to end a sentence with."""
+    _, low, high = estimate
+    return "" if np.isnan(low) else f", and very likely {shown(low)} to {shown(high)}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -16,7 +16,7 @@ from deeper_insights.uncertainty.sample import Sample
 
 BANDS = 60  # of ranks, narrow at the top and wide at the bottom
 SLOPES = np.linspace(0.2, 2.5, 24) ** 2
-CEILINGS = np.array([0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.96, 0.995])
+CEILINGS = np.array([0.15, 0.35, 0.55, 0.75, 0.9, 0.96, 0.985, 0.995, 0.999])  # most are near 1
 BISECTIONS, WIDEST_OFFSET = 30, 200
 DRAWS = 1000
 TOLERANCE = 2  # the factor within which the unlabelled nodes must confirm the labels' share
@@ -30,6 +30,10 @@ class HitRates(NamedTuple):
     @property
     def mean(self) -> np.ndarray:
         return self.chances @ self.curves
+
+    @property
+    def share(self) -> float:
+        return float(np.average(self.mean, weights=np.diff(self.ends, prepend=0)))
 
     @property
     def middles(self) -> np.ndarray:
