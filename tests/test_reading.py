@@ -114,14 +114,12 @@ def test_duplicates_and_loops_are_counted(read):
         ("edges", "source,target,weight\na,b,1\n\nb,c,-2\n", r"line 4: the weight -2 is negative"),
         ("edges", "a,b,1\nb,c,inf\n", r"line 2: the weight .* not a finite number"),
         ("edges", "a,b,heavy\nb,c,1\n", r"line 1: the weight .* 'heavy'"),
-        ("edges", "a,b\nb,c\nc,\n", r"line 3: an edge needs two ends"),
         ("edges", "a\tb\t1,500\nb\tc\t2\n", r"line 1: .* decimals or thousands"),
         ("edges", "left,right\na,b\nb,c\n", r"line 1: cannot tell whether .* a header"),
         ("edges", "source,target\n", r"has no edges"),
         ("labels", "node,label\na,x\nc,y\na,y\n", r"line 4: node 'a' has two labels, 'x', 'y'"),
         ("labels", "node,label\n", r"no label"),
         ("labels", "node,label\na,x\nC,y\n", r"line 3: .*'C'. Some are there in another case"),
-        ("labels", "node,label\na,x\nc,x\n", r"line 2: only one class, 'x'"),
         ("labels", "node,label\na,x\nz,y\n", r"line 3: .* missing from .*'z'.*--accept-missing"),
         ("features", "node,f,g\na,1,2\nb,,2\nc,1,1\nd,1,1\n", r"line 3: .* 'f' is blank"),
         ("features", "node,f,g\na,1,2\nb,1,2\nc,1,-inf\nd,1,1\n", r"line 4: .* 'g' '-inf'"),
@@ -155,11 +153,6 @@ def test_only_counts_are_row_normalised(read, rows, scaling, first):
     data = read(features="".join(f"{n},{row}\n" for n, row in zip("abcd", rows, strict=True)))
     assert f"scaling: {scaling}" in "\n".join(data.summary)
     np.testing.assert_allclose(data.graph.features.toarray()[0], first, rtol=1e-6)
-
-
-@pytest.mark.parametrize("twin", ["CAFÉ", "cafe\u0301", "café."])
-def test_classes_that_look_alike_get_a_warning(read, twin):
-    assert "taken as different classes" in read(labels=f"a,café\nb,{twin}\n").warnings[0]
 
 
 def test_linqs_pair(tmp_path):

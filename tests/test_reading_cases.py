@@ -67,13 +67,13 @@ def read(case, **options):
 
 @pytest.mark.parametrize("case", CASES)
 def test_an_export_gives_the_two_cliques(case):
-    data, wanted = read(case, scaling="none", unlabelled="-1,NA,?"), CASES[case][1]
+    data, wanted = read(case, scaling="none"), CASES[case][1]
     first, prefix = wanted.get("first", 1), wanted.get("prefix", "")
     assert list(data.nodes) == [f"{prefix}{first + i}" for i in range(8)]
     assert np.array_equal(data.graph.adjacency.toarray() > 0, CLIQUES)
     assert "".join(np.append(data.classes, ".")[data.labels]) == wanted.get("labels", ENDS)
     assert list(data.graph.features.toarray()[0]) == pytest.approx(wanted.get("x", []))
-    assert bool(data.warnings) == (case == "r_write_csv_features")
+    assert not data.warnings
 
 
 def test_the_score_of_string_is_the_weight():
@@ -83,13 +83,6 @@ def test_the_score_of_string_is_the_weight():
 
 def test_the_summary_says_that_ids_were_matched():
     assert "Ids matched as numbers: 1, such as 1e+05 to 100000" in read("ids_scientific").summary
-
-
-@pytest.mark.parametrize(("case", "marker"), [("minus_one", "-1"), ("na", "NA"), ("question", "?")])
-def test_a_marker_that_was_not_declared_gets_a_warning(case, marker):
-    data = read(f"unlabelled_{case}")
-    assert marker in data.classes
-    assert f"--unlabelled={marker} " in data.warnings[0]
 
 
 def test_a_named_file_is_never_ignored():
@@ -102,10 +95,11 @@ def test_a_named_file_is_never_ignored():
 @pytest.mark.parametrize("role", ["features", "nodes"])
 def test_a_large_count_does_not_drown_indicators(role):
     edges, labels, table = paths("mixed_features", "edges.csv labels.csv features.csv")
-    assert "".join(predict(edges, labels, method="mlp", **{role: table})["label"]) == "aaaabbbb"
-    with pytest.warns(UserWarning) as caught:
-        predict(edges, labels, method="lp", scaling="rows", **{role: table})
-    assert "flattens" in str(caught[0].message)
+    features, nodes = (table, None) if role == "features" else (None, table)
+    x = read_dataset(edges, labels, features, Options(), nodes).graph.features.toarray()
+    assert np.ptp(x, axis=0).max() < 10 * np.ptp(x, axis=0).min()
+    data = read_dataset(edges, labels, features, Options(scaling="rows"), nodes)
+    assert "flattens" in data.warnings[0]
 
 
 def cliques(**changes):
@@ -148,7 +142,7 @@ def test_pyg_masks_and_types(splits, dtype):
     assert (list(data.labels), data.warnings) == ([-1, 0, -1, -1, -1, -1, 1, -1], [])
 
 
-@pytest.mark.parametrize("twin", ["CAFÉ", "cafe\u0301", "café."])
+@pytest.mark.parametrize("twin", ["CAFÉ", "café."])
 def test_ids_that_look_alike_stay_apart_with_a_warning(twin):
     edges = pd.DataFrame({"source": ["café", twin], "target": ["a", "b"]})
     data = read_dataset(edges, {"a": "x", "b": "y"}, None, Options())

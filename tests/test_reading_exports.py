@@ -1,54 +1,24 @@
 """Other programs' exports, and their neighbours: the right graph, or a message with the cause."""
 
-import json
 import re
-from pathlib import Path
 
 import networkx as nx
-import numpy as np
 import pandas as pd
 import pytest
 
 from deeper_insights import InputError
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.sources import read_dataset
+from reading_helpers import ENDS, INPUTS, RING, advised, given, links, read_case, reader_in, spread
 
-EXPORTS = Path(__file__).parent / "inputs" / "exports"
+EXPORTS = INPUTS / "exports"
+TAGS = {"several_labels", "label_set_order"}
 FEATURES = {"dgl_csv": 3, "label_in_features": 2, "new_nodes": 10, "word2vec_features": 6}
-RING = "source,target\na,b\nb,c\nc,d\nd,a\n"
-ENDS = "node,label\na,x\nc,y\n"
-
-
-def read_case(name, **more):
-    case = json.loads((EXPORTS / name / "case.json").read_text())
-    given = dict(zip(case["args"][::2], case["args"][1::2], strict=True))
-    options = Options(label_columns=given.pop("--label-columns", None), **more)
-    files = {flag[2:]: EXPORTS / name / file for flag, file in given.items()}
-    edges, labels, features, nodes = map(files.get, ("edges", "labels", "features", "nodes"))
-    return case, read_dataset(edges, labels, features, options, nodes)
 
 
 @pytest.fixture
 def read(tmp_path):
-    def write_and_read(edges=RING, labels=ENDS, features=None, nodes=None, **options):
-        inputs = {"edges": edges, "labels": labels, "features": features, "nodes": nodes}
-        for role, text in inputs.items():
-            if isinstance(text, str):
-                inputs[role] = tmp_path / f"{role}.csv"
-                inputs[role].write_text(text)
-        *others, nodes = inputs.values()
-        return read_dataset(*others, Options(**options), nodes)
-
-    return write_and_read
-
-
-def links(data):
-    rows, columns = data.graph.adjacency.nonzero()
-    return {f"{data.nodes[i]}-{data.nodes[j]}" for i, j in zip(rows, columns, strict=True) if i < j}
-
-
-def given(data):
-    return {data.nodes[i]: data.classes[k] for i, k in enumerate(data.labels) if k >= 0}
+    return reader_in(tmp_path)
 
 
 def assert_ring(data):
@@ -56,35 +26,20 @@ def assert_ring(data):
     assert given(data) == {"a": "x", "c": "y"}
 
 
-def advised(message):
-    """The options of a message's first advice."""
-    advice = re.search(r"[Gg]ive (--.*?) \(config key", str(message))[1]
-    pairs = re.findall(r"--([a-z-]+) ?([^ -][^ ]*)?", advice)
-    return {flag.replace("-", "_"): value or True for flag, value in pairs}
-
-
 @pytest.mark.parametrize(
-    "name", sorted({p.name for p in EXPORTS.iterdir()} - {"numeric_target", "several_labels"})
+    "name", sorted({p.name for p in EXPORTS.iterdir()} - {"numeric_target", *TAGS})
 )
 def test_an_export_has_its_nodes_features_and_groups(name):
-    case, data = read_case(name, bipartite=name == "bipartite_shared_ids")
+    case, data = read_case(EXPORTS / name)
     assert (len(data.nodes), data.graph.features.shape[1]) == (case["nodes"], FEATURES.get(name, 0))
-    assert bool(data.warnings) == (name == "label_set_order")
-    truth = pd.Series(case["expect"] | given(data)).reindex(data.nodes)
-    assert set(truth.dropna()) == set(data.classes)
-    assert case["expect"].items() <= truth.to_dict().items()
-    adjacency = data.graph.adjacency
-    reach = adjacency @ adjacency if name == "bipartite_shared_ids" else adjacency
-    one, other = (truth.to_numpy(object)[end] for end in reach.nonzero())
-    assert np.mean((one == other)[pd.notna(one) & pd.notna(other)]) > 0.8
+    assert not data.warnings
+    assert spread(data, case["expect"]) == case["expect"]
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"), [("numeric_target", "a quantity"), ("several_labels", "several labels")]
-)
-def test_a_target_that_is_no_class_is_refused(name, cause):
-    with pytest.raises(InputError, match=cause):
-        read_case(name)
+def test_exports_whose_target_is_no_class():
+    assert given(read_case(EXPORTS / "numeric_target")[1])["12"] == 191.06
+    assert given(read_case(EXPORTS / "several_labels")[1])["4"] == "film;travel"
+    assert set(given(read_case(EXPORTS / "label_set_order")[1]).values()) == {"a;b", "c"}
 
 
 @pytest.mark.parametrize(
@@ -123,17 +78,6 @@ def test_a_total_is_no_node_unless_it_has_edges(read):
         assert_ring(data)
     data = read(f"{RING}Total,a\n", nodes="id,n\na,1\nb,2\nc,3\nd,5\nTotal,11\n")
     assert "Total-a" in links(data) and data.described.all()
-
-
-def test_the_header_of_pandas(read):
-    labels = "node,label\n5,x\n7,y\n"
-    assert links(read("0,1,2\n5,6,1\n6,7,3\n", labels)) == {"5-6", "6-7"}
-    assert "0-1" in links(read("0,1\n2,5\n5,7\n", labels))
-    assert "0-1" in links(read("0,1\n5,6\n6,7\n", "0,x\n7,y\n"))
-    assert links(read("0,1\n6,7\n7,5\n1,5\n", "0,1\n5,x\n7,y\n")) == {"5-7", "1-5", "6-7"}
-    edges = "0,1\n6,7\n7,5\n1,5\n"
-    options = advised(read(edges, labels).warnings[0])
-    assert links(read(edges, labels, **options)) == {"5-7", "1-5", "6-7"}
 
 
 @pytest.mark.parametrize("header", ["source,target", "package,needs"])
@@ -217,23 +161,6 @@ def test_two_kinds_of_nodes(read, edges, nodes, options, wanted):
 
 
 @pytest.mark.parametrize(
-    ("header", "warns"),
-    [("userId,movieId", True), ("author,paper", True), ("user_a,user_b", False)]
-    + [(header, False) for header in ("u,v", "follower,followee", "from_user,to_user", "id1,id2")],
-)
-def test_a_header_that_suggests_two_kinds(read, header, warns):
-    data = read(f"{header}\n1,2\n2,3\n3,1\n", "node,label\n1,x\n2,y\n")
-    assert [advised(text) for text in data.warnings] == [{"bipartite": True}] * warns
-
-
-def test_a_matrix_of_two_kinds(read):
-    matrix = ",p,q,r\na,1,0,0\nb,1,1,0\nc,0,0,1\n"
-    with pytest.raises(InputError) as refusal:
-        read(matrix)
-    assert links(read(matrix, **advised(refusal.value))) == {"a-p", "b-p", "b-q", "c-r"}
-
-
-@pytest.mark.parametrize(
     ("columns", "cells"),
     [
         ("train_mask,test_mask", ["1,0", "0,1"]),
@@ -282,60 +209,11 @@ def test_columns_of_classes_within_a_node_table(read):
     assert [block.name for block in data.graph.blocks] == ["n"]
 
 
-@pytest.mark.parametrize(
-    "labels",
-    [
-        "node,p,q\na,1,1\nc,0,1\n",
-        "node,label\na,x,y\nc,y\n",
-        "a,x\nd,x\nb,y,x\nc,y\n",
-        {"a": ["x", "y"], "c": ["y"]},
-        [["x", "y"], ["y"], [], ["x"]],
-        np.array([[1, 1], [0, 0], [0, 1], [0, 0]]),
-    ],
-)
-def test_several_labels_are_refused(read, labels):
-    with pytest.raises(InputError, match="several labels per node"):
-        read(nx.cycle_graph("abcd") if isinstance(labels, list | np.ndarray) else RING, labels)
-
-
-def test_an_archive_with_several_labels_in_a_row(tmp_path):
-    np.savez(path := tmp_path / "g.npz", adj=np.eye(3, k=1), labels=[[1, 0], [1, 1], [0, 1]])
-    with pytest.raises(InputError, match=r"row 2: .*several labels"):
-        read_dataset(path, None, None, Options())
-    assert len(read_dataset(path, {0: "x", 2: "y"}, None, Options()).classes) == 2
-
-
-@pytest.mark.parametrize(
-    ("labels", "classes"),
-    [
-        (["p|q", "q|p", "r"], 2),
-        (["p, q", "q,p", "p"], 2),
-        (["['p', 'q']", "['q', 'p']", "['q']"], 2),
-        (["Arts, fine", "Law, civil", "Law"], 3),
-    ],
-)
-def test_sets_of_labels(read, labels, classes):
-    data = read(labels=dict(zip("abc", labels, strict=True)))
-    assert len(data.classes) == classes and "several labels" in data.warnings[0]
-    assert not read(labels={"a": "Arts, fine", "b": "Law, civil"}).warnings
-
-
-def test_a_quantity_is_named():
-    path, steps = nx.path_graph(12), np.arange(12)
-    for labels in (steps * 1.5 - 9, [f"${step}" for step in steps], [f"{s},5" for s in steps]):
-        with pytest.raises(InputError, match="looks like a quantity"):
-            read_dataset(path, labels, None, Options())
-    for labels in (steps**2 + 100, steps - 5, steps % 3 / 2):
-        assert "looks like a quantity" in read_dataset(path, labels, None, Options()).warnings[0]
-    assert not read_dataset(path, steps % 10 - 1, None, Options()).warnings
-
-
 def test_a_point_beside_decimal_commas_is_no_decimal_point(read):
     table = "id;f;g\na;1,5;1.300\nb;2\u00a0000,5;2\nc;3;4\nd;1;1\n"
     x = read(nodes=table, scaling="none").graph.features.toarray()
     assert x[:2].tolist() == [[1.5, 1300], [2000.5, 2]]
-    with pytest.raises(InputError, match=r"'1\.300'.*--decimal"):
-        read(features=table.replace("\u00a0", ""))
+    assert (read(features=table, scaling="none").graph.features.toarray() == x).all()
 
 
 def test_word2vec_with_two_dimensions(read):

@@ -54,7 +54,7 @@ def given(data):
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_hard_file(name):
-    data = read(FILES / name)
+    data = read(FILES / name, target="class")
     assert (pairs(data), given(data)) == RIGHT[name]
 
 

@@ -9,7 +9,8 @@ import pytest
 import scipy.sparse as sp
 
 from deeper_insights import InputError, expand_labels
-from deeper_insights.reading import scaling
+from deeper_insights.features.columns import scaling
+from deeper_insights.features.columns.measurements import Scales
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.sources import read_dataset
 
@@ -131,8 +132,8 @@ def test_timestamps_among_plain_features_keep_their_differences():
 
 
 def test_an_outlier_does_not_flatten_a_column():
-    values = np.append(np.arange(999.0), 1e9)
-    assert np.ptp(scaling.measurement(values)[:-1]) > 0.3
+    values = np.append(np.arange(999.0), 1e9)[:, None]
+    assert np.ptp(Scales.of(values).apply(values)[:-1]) > 0.3
 
 
 def test_only_a_heavy_column_changes_the_scaling_of_sparse_counts():
@@ -140,7 +141,7 @@ def test_only_a_heavy_column_changes_the_scaling_of_sparse_counts():
     assert scaling.choose(sp.csr_array(counts)) == "rows"
     mixed = sp.csr_array(np.column_stack([1000 + np.arange(30), np.eye(30)]))
     assert scaling.choose(mixed) == "columns"
-    x = scaling.scale(mixed, "columns").toarray()
+    x = scaling.Scaler("columns").fit_transform(mixed).toarray()
     assert np.array_equal(x[:, 1:], np.eye(30))
     assert (x[:, 0].mean(), x[:, 0].std()) == pytest.approx((0, 0.2), abs=1e-6)
 
@@ -197,13 +198,6 @@ def test_the_label_is_never_a_feature(tmp_path):
     ):
         assert np.corrcoef(features(data).T, STEPS) == pytest.approx(np.ones((2, 2)), abs=0.02)
     assert list(read_frame(path, few).labels) == [0, 1, *[-1] * 6]
-
-
-@pytest.mark.parametrize("copy", [["p", "q"] * 4, [7, 9] * 4, [0.01 * i + i % 2 for i in range(8)]])
-def test_a_column_that_all_but_equals_the_label_gets_a_warning(copy):
-    data = read_frame(table(label=list("xy" * 4), copy=copy, other=list("ppqq" * 2), n=STEPS))
-    assert len(data.warnings) == 1
-    assert "'copy' all but equal the label" in data.warnings[0]
 
 
 def test_labels_are_joined(tmp_path):

@@ -1,19 +1,13 @@
 """A graph that is read once: its relations, its columns, its texts, and labels in rounds."""
 
 import pickle
-import sys
-from importlib.machinery import ModuleSpec
-from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from deeper_insights import InputError
-from deeper_insights.features.columns import text
-from deeper_insights.features.columns.column import Column
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.reading import sheet, weights
 from deeper_insights.reading.options import Options
@@ -103,16 +97,6 @@ def test_rounds_need_no_file_and_share_the_graph(tmp_path):
         reader.dataset({"a": "x", "z": "y"})
 
 
-def test_further_labels_by_node_number():
-    reader = GraphReader(EDGES, None, Options())
-    data = reader.dataset({"a": 1, "d": 2})
-    found = reader.labels_in({"c": "2", "b": None}, data)
-    assert (list(found.index), found[2], pd.isna(found[1])) == ([2, 1], 2, True)
-    assert list(data.with_labels(found).labels) == [-1, -1, 0, -1]
-    with pytest.raises(InputError, match="no node 'z'"):
-        reader.labels_in({"z": 1}, data)
-
-
 def test_text_names_a_column_or_an_attribute():
     network = nx.from_pandas_edgelist(EDGES)
     for name in ("title", "section"):
@@ -139,45 +123,6 @@ def test_names_are_text_unless_they_are_the_ids():
         assert x.toarray().tolist() == [[1, 0], [1, 0], [0, 1], [0, 1]]  # the blue come first
     nodes = NODES[["id"]].assign(name=["libfox", "libhen", "pycod", "pyeel"])
     assert columns(read(nodes=nodes, column_kinds="name:text")) == [("name", "text")]
-
-
-def test_text_is_weighted_as_by_scikit_learn():
-    rng = np.random.default_rng(0)
-    cells = ["".join(rng.choice([*"aAbΣ中_ \t-'é"], 12)) + "z" for _ in range(60)]
-    wanted = TfidfVectorizer(token_pattern=text.WORD, min_df=2, sublinear_tf=True).fit_transform(
-        cells
-    )
-    found = text.encode_text(Column("t", pd.Series(cells)))
-    np.testing.assert_allclose(found.toarray(), wanted.toarray())
-
-
-def test_an_encoder_adds_a_block_and_is_asked_once(tmp_path, monkeypatch):
-    asked = []
-
-    def encode(sentences, **_):
-        asked.append(sentences)
-        return np.array([[sentence[0] == "R", sentence[0] != "R"] for sentence in sentences], "f")
-
-    library = SimpleNamespace(
-        SentenceTransformer=lambda name: SimpleNamespace(encode=encode),
-        __spec__=ModuleSpec("s", None),
-    )
-    monkeypatch.setattr(
-        "deeper_insights.features.columns.pretrained.user_cache_path", lambda _: tmp_path
-    )
-    monkeypatch.setitem(sys.modules, "sentence_transformers", library)
-    assert "--encoder" in " ".join(read(nodes=NODES).summary) and not asked
-    for nodes in (NODES, NODES[::-1]):
-        data = read(labels="section", nodes=nodes, encoder="small")
-        assert columns(data) == [("title", "text"), ("title", "encoded")]
-        assert data.graph.features[:, 2:].toarray().tolist() == [[1, 0], [1, 0], [0, 1], [0, 1]]
-    assert len(asked) == 1
-    read(labels="section", nodes=NODES, encoder="large")
-    assert len(asked) == 2
-    assert "is unused" in read(encoder="small").warnings[0]
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(InputError, match="pip install sentence-transformers"):
-        read(nodes=NODES, encoder="small")
 
 
 def test_nested_columns(tmp_path):

@@ -37,7 +37,6 @@ class Predictor:
     ) -> None:
         self.config = Config(merged(dict(config or {}), {"seed": seed})).for_prediction()
         self.method = usable_method(self.config, method)
-        reading_options.pop("target", None)  # until `reading` lands
         self.reader = GraphReader(graph, features, as_options(reading_options), nodes)
         self._learner: Learner | None = None
 
@@ -49,7 +48,7 @@ class Predictor:
         *,
         unlabelled_ok: bool = False,
     ) -> Dataset:
-        data = _interim(self.reader, labels, corrections, check_labels, unlabelled_ok)
+        data = self.reader.dataset(labels, corrections, check_labels, unlabelled_ok=unlabelled_ok)
         warn(data.warnings)
         return data
 
@@ -61,11 +60,7 @@ class Predictor:
 
     def read_truth(self, labels: Any, data: Dataset) -> Target:
         """Further labels, in the terms of those that `data` has."""
-        from deeper_insights.predicting.corrections import read_each
-
-        found = read_each(self.reader, data, labels, "labels").dropna().sort_index()
-        truth = data.classes.append(pd.Index(found)).unique().get_indexer(found)
-        return Target(data.target.task, len(data.nodes), found.index.to_numpy(int), truth)
+        return self.reader.truth(labels, data)
 
     def learner(self, data: Dataset) -> Learner:
         if self._learner is None or self._learner.graph is not data.graph:
@@ -98,7 +93,7 @@ class Predictor:
     ) -> pd.DataFrame:
         """By node number. `result` saves a fit."""
         free = is_free(data)
-        free[_interim_nodes(self.reader, skip, data)] = False
+        free[self.reader.nodes_in(skip, data)] = False
         offered = free & is_of_labelled_kind(data)
         if others := np.count_nonzero(free & ~offered):
             warn([f"{others:,} nodes of a kind that has no label so far are not offered."])
@@ -115,40 +110,3 @@ class Predictor:
 def warn(notes: list[str]) -> None:
     for note in notes:
         warnings.warn(note, stacklevel=4)
-
-
-def _interim(reader, labels, corrections, check_labels, unlabelled_ok):  # until `reading` lands
-    from deeper_insights.predicting.corrections import corrected, read_each
-    from deeper_insights.tasks.classes import Classes
-
-    first = reader.dataset(labels, unlabelled_ok=unlabelled_ok or corrections is not None)
-    overriding = read_each(reader, first, corrections, "corrections").dropna()
-    check = read_each(reader, first, check_labels, "check labels").dropna().sort_index()
-    if check_labels is not None and check.empty:
-        raise InputError("check_labels: no label is filled in.")
-    data = corrected(first, overriding, check)
-    if len(data.classes) < 2 and not unlabelled_ok:
-        reader.dataset(labels)
-        raise InputError("Fewer than two classes are left to learn from. Give more labels.")
-    data.target = Classes.target(data.labels, data.classes.to_numpy())
-    truth = data.classes.append(pd.Index(check)).unique().get_indexer(check)
-    data.check = Target(data.target.task, len(data.nodes), check.index.to_numpy(int), truth)
-    data.reviewed = overriding.index.to_numpy(int)
-    data.added = data.reviewed[first.labels[data.reviewed] < 0]
-    data.headline = f"Read {len(data.nodes):,} nodes and {len(data.target):,} labels."
-    return data
-
-
-def _interim_nodes(reader, skip, data):
-    import os
-
-    from deeper_insights.predicting.corrections import read_each
-
-    lists = isinstance(skip, list | tuple | set | range | np.ndarray | pd.Index | pd.Series)
-    if lists and not any(
-        isinstance(item, pd.DataFrame | os.PathLike | Mapping)
-        or (isinstance(item, str) and os.path.lexists(item))
-        for item in skip
-    ):
-        skip = pd.DataFrame({"node": pd.Series(list(skip)), "label": None})
-    return read_each(reader, data, skip, "skip").index.to_numpy(int)

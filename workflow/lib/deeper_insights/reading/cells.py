@@ -1,6 +1,7 @@
 """What a single cell, or a column's name, looks like."""
 
 import re
+from itertools import groupby
 
 import pandas as pd
 
@@ -32,6 +33,14 @@ def bare_name(name: str) -> str:
     if UNNAMED.fullmatch(name):
         return ""
     return re.sub(r"[\W_]", "", NEO4J_TYPE.sub("", name)).casefold()
+
+
+def shape(cell: str) -> str:
+    """What is left if one looks only at the kinds of characters: `n12` is `a9`, and `NA` is `A`."""
+    kinds = (
+        "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in cell
+    )
+    return "".join(kind for kind, _ in groupby(kinds))
 
 
 def is_gap(cell: str) -> bool:

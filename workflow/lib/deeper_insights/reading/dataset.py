@@ -1,184 +1,277 @@
-"""Join a user's edges, labels and features into one graph."""
+"""Join the parts that were read into one graph and one target."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import chain
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from deeper_insights.core.errors import InputError
+from deeper_insights.features.columns.encoder import TableEncoder
+from deeper_insights.graphs.classification import class_numbers
 from deeper_insights.graphs.graph import Graph
-from deeper_insights.graphs.labels import UNKNOWN
-from deeper_insights.reading import cautions, consistency, ids, limits, targets, weights
-from deeper_insights.reading.feature_matrix import blocks_of, feature_matrix
-from deeper_insights.reading.ids import quoted
-from deeper_insights.reading.options import Options
-from deeper_insights.reading.parts import Edges, Features, Kept, Labels, marked
+from deeper_insights.graphs.target import Target
+from deeper_insights.reading import consistency, ids, limits, targets, weights
+from deeper_insights.reading.feature_matrix import FeatureMatrix, encode
+from deeper_insights.reading.features import Features, Placed
+from deeper_insights.reading.label_table import LabelTable
+from deeper_insights.reading.links import SharedValues, shared_values
+from deeper_insights.reading.options import Options, hint
+from deeper_insights.reading.parts import Edges, Kept, Labels, Origin, marked
+from deeper_insights.reading.two_kinds import Kinds
+
+MOST_IDS_TO_COMPARE = 100_000  # more are not typed by hand, and would take seconds
+
+
+class Settled(NamedTuple):
+    """How the inputs were read. A saved model reads a few new nodes in the same way."""
+
+    options: Options
+    encoder: TableEncoder
+    id_name: str  # of the node table's column of ids; empty if its rows were numbered
+    kinds: Kinds
+    type_column: str  # of the edges; empty if there was none
+    relation_names: list[str]  # one for each of the graph's relations
+    weight_units: dict[str, float]  # what the weights of each `Edges.kind` were divided by
+    shared_values: list[SharedValues]  # of the columns that link the rows
+
+
+def _no_names() -> pd.Index:
+    return pd.Index([])
+
+
+def _no_nodes() -> np.ndarray:
+    return np.zeros(0, dtype=int)
 
 
 @dataclass
 class Dataset:
     graph: Graph
     nodes: pd.Index
-    classes: pd.Index
-    labels: np.ndarray
+    target: Target  # with the corrections, and without the nodes of `check`
+    check: Target  # of the same task; a class that it lacks is numbered beyond its names
     described: np.ndarray  # whether a node came with any feature
+    check_names: pd.Index = field(default_factory=_no_names)  # the task's, and then those classes
+    reviewed: np.ndarray = field(default_factory=_no_nodes)  # the nodes of the corrections
+    added: np.ndarray = field(default_factory=_no_nodes)  # those that had no label before
+    kept: pd.DataFrame | None = None  # the user's columns for the output, a row per node
+    texts: pd.DataFrame | None = None  # the node table's columns of text, likewise
+    left_out: list[str] = field(default_factory=list)  # columns that would give the labels away
+    headline: str = ""  # what was read, in one line
     summary: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    kept: pd.DataFrame | None = None  # the user's columns for the output, a row per node
+    settled: Settled | None = None
 
-    def with_labels(self, labels: pd.Series) -> "Dataset":
-        """The same graph with just these labels: the name of a class for some node numbers."""
-        labels = labels.dropna().infer_objects()
-        classes, codes = ids.in_order(labels), np.full(len(self.nodes), UNKNOWN, dtype=np.int16)
-        limits.check("classes", len(classes), "labels")
-        codes[labels.index.to_numpy(int)] = classes.get_indexer(labels)
-        data, before = replace(self, classes=classes, labels=codes), _about_labels(self)
-        data.summary = [_about_labels(data) if line == before else line for line in self.summary]
-        return data
+    @property
+    def classes(self) -> pd.Index:
+        """Or tags."""
+        return ids.index(list(getattr(self.target.task, "names", ())))
+
+    @property
+    def labels(self) -> np.ndarray:
+        """A class number for each node, as the paper's methods take them."""
+        if (kind := self.target.task.name) != "class":
+            raise InputError(
+                f"Methods are compared on two or more classes, and the target is '{kind}'. Use "
+                f"`predict`; or, if the labels are classes, give {hint('target', 'class')}."
+            )
+        return class_numbers(self.target)
+
+
+class Parts(NamedTuple):
+    graphs: list[Edges]  # none if there is only a table
+    known: Edges  # the nodes of all graphs, or else the table's
+    kinds: Kinds
+    labels: list[Labels]
+    features: list[Features]
+    kept: list[Kept]
+    linking: list[Kept]  # the columns of `link_by`
 
 
 class Joined(NamedTuple):
-    """What does not depend on the labels, as long as they bring no further nodes."""
+    """What the next round of labels keeps, unless it brings further nodes or changes a feature."""
 
-    graph: Graph
     nodes: pd.Index
-    described: np.ndarray
-    summary: list[str]
+    encoded: FeatureMatrix
+    graph: Graph
+    given_edges: weights.Matrices  # without those of `link_by`
+    matrices: weights.Matrices
+    shared_values: list[SharedValues]
 
 
-def assemble(
-    edges: Edges,
-    labels: list[Labels],
-    features: list[Features],
-    kept: list[Kept],
-    options: Options,
-    unlabelled_ok: bool,
-    joined: Joined | None = None,
-) -> tuple[Dataset, Joined]:
-    """`joined` is from an earlier call with the same edges and features."""
-    consistency.check_rows(edges, labels, features)
-    nodes, (linked, *others), spellings = _number_nodes(edges, [*features, *labels, *kept])
-    placed = list(zip(features, others, strict=False))
-    label_rows = others[len(features) :][: len(labels)]
-    origins = [("Edges", edges.origin), *(("Labels", part.origin) for part in labels)]
-    origins += [("Features", part.origin) for part in features]
-    read = [origin for _, origin in origins]
-    about_first = consistency.check_first_edge(edges, marked(len(nodes), *others)[linked], read)
-    given, classes, about_labels = _given(labels, label_rows, options)
-    consistency.check_labels(given, labels, nodes, classes, unlabelled_ok)
-    accepted = consistency.check_across(edges, linked, placed, labels, given, nodes, options)
-
-    if joined is None or not joined.nodes.equals(nodes):
-        adjacency, relations, merges = weights.matrices(
-            edges, linked, len(nodes), options.duplicates
-        )
-        x, described, scaled = feature_matrix(placed, len(nodes), options.scaling)
-        graph = Graph(adjacency, x, relations, blocks_of(features))
-        joined = Joined(graph, nodes, described, [*merges, scaled])
-    codes = np.full(len(nodes), UNKNOWN, dtype=np.int16)
-    codes[given["node"]] = classes.get_indexer(given["label"])
-    data = Dataset(joined.graph, nodes, classes, codes, joined.described)
-    data.kept = _kept(kept, others[len(others) - len(kept) :], len(nodes))
-    data.summary = [
-        *(f"{role}: {origin.name} ({', '.join(origin.how)})" for role, origin in origins),
-        *chain.from_iterable(part.kinds or [] for part in features),
-        *_about_nodes(data, spellings),
-        *joined.summary,
-        _about_labels(data),
-        *accepted,
+def assemble(parts: Parts, options: Options, last: Joined | None) -> tuple[Dataset, Joined]:
+    """`last` is from an earlier call with the same edges and features."""
+    given = [part for part in parts.labels if part.role == "labels"]
+    consistency.check_rows(parts.graphs, [*parts.labels, *parts.features])
+    nodes, rows, spellings = number_nodes(
+        parts, [*parts.features, *given, *parts.kept, *parts.linking]
+    )
+    graphs = [(edges, next(rows)) for edges in parts.graphs or [parts.known]]
+    features = [(part, next(rows)) for part in parts.features]
+    labels = [
+        (part, next(rows) if part.role == "labels" else places(part.nodes, part.origin, nodes))
+        for part in parts.labels
     ]
-    data.warnings = list(dict.fromkeys(text for origin in read for text in origin.warnings))
-    data.warnings += about_first + about_labels
-    data.warnings += cautions.about_ids(nodes) + cautions.about_classes(classes, len(nodes))
-    for part, rows in placed:
-        data.warnings += cautions.about_copies(part, codes[rows], classes)
+    kept, linking = ([(part, next(rows)) for part in each] for each in (parts.kept, parts.linking))
+
+    consistency.check_once(features)
+    table = LabelTable(labels, nodes, [_is_complete(*each, graphs, len(nodes)) for each in labels])
+    found = targets.read(table, options)
+    last = last if last and last.nodes.equals(nodes) else None
+    joined = _joined(graphs, features, linking, found.every, nodes, options, last)
+    encoded, graph = joined.encoded, joined.graph
+    accepted = consistency.check_across(graphs, features, encoded, table, nodes, options)
+
+    origins = [("Edges", edges.origin) for edges in parts.graphs]
+    origins += [(part.role.capitalize(), part.origin) for part in parts.labels]
+    origins += [("Features", part.origin) for part in parts.features]
+    summary = [f"{role}: {origin.name} ({', '.join(origin.how)})" for role, origin in origins]
+    summary += [
+        *_about_nodes(graph, nodes, spellings),
+        *(each.summary for each in joined.shared_values),
+    ]
+    summary += [*joined.matrices.summary, *encoded.summary]
+    warnings = list(dict.fromkeys(text for _, origin in origins for text in origin.warnings))
+    sizes = f"{graph.nodes:,} nodes, {graph.edges:,} edges, {graph.features.shape[1]:,} features"
+    data = Dataset(
+        graph=graph,
+        nodes=nodes,
+        target=found.target,
+        check=found.check,
+        check_names=found.check_names,
+        reviewed=found.reviewed,
+        added=found.added,
+        described=encoded.described,
+        left_out=encoded.left_out,
+        settled=_settled(parts, joined, options),
+        kept=kept_columns(kept, len(nodes)),
+        texts=kept_columns(_texts(features, encoded.encoder), len(nodes)),
+        headline=f"Read {sizes} and {targets.in_brief(found.target, found.check)}.",
+        summary=[*summary, *found.summary, *accepted],
+        warnings=[*warnings, *encoded.warnings, *found.warnings, *_about_ids(nodes)],
+    )
     return data, joined
 
 
-def labels_by_number(labels: list[Labels], data: Dataset, options: Options) -> pd.Series:
-    """For nodes that `data` has, and in the spelling of its classes. A blank row gives NaN."""
-    label_rows = []
-    for part in labels:
-        part.origin.refuse(part.nodes.isna(), "the node is blank.")
-        label_rows.append(ids.positions(ids.index(part.nodes), data.nodes))
-        consistency.check_known(part, label_rows[-1])
-    given, classes, _ = _given(labels, label_rows, options)
-    consistency.check_labels(given, labels, data.nodes, classes, few_ok=True)
-    known = ids.positions(classes, data.classes)
-    spelled = {
-        name: data.classes[at] if at >= 0 else str(name) if ids.is_text(data.classes) else name
-        for name, at in zip(classes, known, strict=True)
-    }
-    found = pd.Series([spelled[name] for name in given["label"]], given["node"].array, dtype=object)
-    return found.reindex(pd.unique(np.concatenate([np.zeros(0, int), *label_rows])))
+def places(names: pd.Series, origin: Origin, nodes: pd.Index) -> np.ndarray:
+    """The numbers of nodes that have to be there already."""
+    found = ids.positions(ids.index(names), nodes)
+    unknown = pd.Series(found < 0, names.index)
+    origin.refuse(unknown, lambda line: f"the graph has no node '{names[line]}'.")
+    return found
 
 
-def _about_nodes(data: Dataset, spellings: dict[str, str]) -> Iterator[str]:
-    yield f"Nodes: {len(data.nodes):,}, in {data.graph.components.max() + 1:,} component(s)"
-    if spellings:
-        spelled, number = next(iter(spellings.items()))
-        yield f"Ids matched as numbers: {len(spellings):,}, such as {spelled} to {number}"
-    if len(alone := data.nodes[np.diff(data.graph.adjacency.indptr) == 0]):
-        yield f"Nodes without an edge: {len(alone):,} ({quoted(alone)})"
-
-
-def _about_labels(data: Dataset) -> str:
-    sizes = np.bincount(data.labels + 1)[1:]
-    counts = ", ".join(f"{n} of '{name}'" for name, n in zip(data.classes, sizes, strict=True))
-    return f"Given labels: {sizes.sum():,} ({counts or 'none'})"
-
-
-def _number_nodes(
-    edges: Edges, parts: list[Features | Labels | Kept]
-) -> tuple[pd.Index, list[np.ndarray], dict[str, str]]:
-    """All nodes in order, where the graph's and each part's are, and what was respelled."""
-    is_text = edges.origin.is_file or (edges.lines is not None and ids.is_text(edges.nodes))
-    groups = [edges.nodes, *(ids.index(part.nodes) for part in parts)]
-    groups, spellings = ids.matched(groups, fixed=not is_text)
-    nodes = ids.in_order(groups[0].append([group for group in groups[1:] if len(group)]))
-    limits.check("nodes", len(nodes), edges.origin.name)
-    if nodes.dtype.kind == "i" and nodes.is_monotonic_increasing:
-        positions = [nodes.to_numpy().searchsorted(group) for group in groups]
-    else:
-        positions = [nodes.get_indexer(group) for group in groups]
-    return ids.as_text(nodes) if is_text else nodes, positions, spellings
-
-
-def _given(
-    labels: list[Labels], label_rows: list[np.ndarray], options: Options
-) -> tuple[pd.DataFrame, pd.Index, list[str]]:
-    """The distinct pairs of node and label, with their parts and lines; the classes; warnings."""
-    parts = [
-        pd.DataFrame({"node": rows, "label": p.labels, "part": i, "line": p.labels.index})
-        for i, (p, rows) in enumerate(zip(labels, label_rows, strict=True))
-    ]
-    parts = [part[ids.are_given(part["label"], options.listed("unlabelled"))] for part in parts]
-    if not any(map(len, parts)):
-        nothing = pd.DataFrame(columns=["node", "label", "part", "line"], dtype=int)
-        return nothing, pd.Index([], dtype="str"), []
-    given = pd.concat([part for part in parts if len(part)], ignore_index=True)
-    names = ids.joined([part["label"] for part in parts]).reset_index(drop=True)
-    if names.dtype == "Int64":
-        names = names.astype(np.int64)
-    if ids.is_text(names):  # one file may write the class 1 as 1.0
-        distinct = ids.index(names.unique())
-        if len(spelled := ids.matched([distinct], fixed=False)[0][0].unique()) < len(distinct):
-            names = pd.Series(ids.respelled(ids.index(names)), dtype=spelled.dtype)
-    names, warnings = targets.as_sets(names)
-    given, classes = (
-        given.assign(label=names).drop_duplicates(["node", "label"]),
-        ids.in_order(names),
-    )
-    return given, classes, warnings + targets.about_quantity(classes, len(given), labels)
-
-
-def _kept(kept: list[Kept], kept_rows: list[np.ndarray], count: int) -> pd.DataFrame | None:
+def kept_columns(kept: list[tuple[Kept, np.ndarray]], count: int) -> pd.DataFrame | None:
     tables = []
-    for part, rows in zip(kept, kept_rows, strict=True):
+    for part, rows in kept:
         table = part.columns.set_axis(rows)[~pd.Index(rows).duplicated()]
         if len(table) < count:  # a gap would turn whole numbers into floats
             table = table.astype({n: "Int64" for n, t in table.dtypes.items() if t.kind == "i"})
         tables.append(table.reindex(range(count)))
     return pd.concat(tables, axis=1) if tables else None
+
+
+def no_label_in(parts: Parts, data: Dataset) -> InputError:
+    where = " and ".join(dict.fromkeys(part.origin.name for part in parts.labels))
+    if len(data.check):
+        return InputError(f"{where}: every label is a check label, and none is left to learn from.")
+    mend = f"If they are in another column, name it with {hint('label_columns')}."
+    return InputError(f"{where}: no label. {mend}")
+
+
+def number_nodes(
+    parts: Parts, per_node: list[Features | Labels | Kept]
+) -> tuple[pd.Index, Iterator[np.ndarray], dict[str, str]]:
+    """All nodes in order, where each graph's and each part's are, and what was respelled."""
+    graphs = parts.graphs or [parts.known]
+    is_text = any(
+        g.origin.is_file or (g.lines is not None and ids.is_text(g.nodes)) for g in graphs
+    )
+    groups = [*(edges.nodes for edges in graphs), *(ids.index(part.nodes) for part in per_node)]
+    groups, spellings = ids.matched(groups, fixed=not is_text)
+    nodes = ids.in_order(groups[0].append([group for group in groups[1:] if len(group)]))
+    limits.check("nodes", len(nodes), parts.known.origin.name)
+    if nodes.dtype.kind == "i" and nodes.is_monotonic_increasing:
+        positions = [nodes.to_numpy().searchsorted(group) for group in groups]
+    else:
+        positions = [nodes.get_indexer(group) for group in groups]
+    return ids.as_text(nodes) if is_text else nodes, iter(positions), spellings
+
+
+def _is_complete(
+    part: Labels, rows: np.ndarray, graphs: list[tuple[Edges, np.ndarray]], count: int
+) -> bool:
+    """Whether labels have a row for every node, or for every one on one side of the edges."""
+    listed, (edges, linked) = marked(count, rows), graphs[0]
+    sides = [linked[edges.side(end)] for end in (0, 1)] if edges.ends.size else [np.arange(count)]
+    is_two_mode = not np.intersect1d(sides[0], sides[-1]).size
+    pools = sides if is_two_mode else [np.concatenate(sides)]
+    return part.origin.role == "nodes" or any(listed[pool].all() for pool in pools)
+
+
+def _joined(
+    graphs: list[tuple[Edges, np.ndarray]],
+    features: list[Placed],
+    linking: list[tuple[Kept, np.ndarray]],
+    labels: pd.Series,
+    nodes: pd.Index,
+    options: Options,
+    last: Joined | None,
+) -> Joined:
+    given_edges = (
+        last.given_edges if last else weights.matrices(graphs, len(nodes), options.duplicates)
+    )
+    encoded = encode(features, given_edges.adjacency, labels, options, last and last.encoded)
+    if last and encoded is last.encoded:
+        return last
+    matrices, shared = given_edges, list[SharedValues]()
+    for part, rows in linking:
+        shared += shared_values(part, rows, nodes, encoded.left_out, options)
+        links = [(each.edges(), np.arange(len(nodes))) for each in shared]
+        matrices = weights.matrices(graphs + links, len(nodes), options.duplicates)
+    relations = tuple(matrices.relations.values())
+    graph = Graph(matrices.adjacency, encoded.matrix, relations, encoded.encoder.blocks)
+    return Joined(nodes, encoded, graph, given_edges, matrices, shared)
+
+
+def _settled(parts: Parts, joined: Joined, options: Options) -> Settled:
+    id_names = [part.origin.id_name for part in parts.features if part.matrix is None]
+    return Settled(
+        options=options,
+        encoder=joined.encoded.encoder,
+        id_name="".join(name for name in id_names if not re.fullmatch(r"column \d+", name)),
+        kinds=parts.kinds,
+        type_column=next((edges.type_column for edges in parts.graphs if edges.type_column), ""),
+        relation_names=list(joined.matrices.relations),
+        weight_units=joined.matrices.units,
+        shared_values=joined.shared_values,
+    )
+
+
+def _texts(features: list[Placed], encoder: TableEncoder) -> list[tuple[Kept, np.ndarray]]:
+    names = {block.name for block in encoder.blocks if block.kind == "text"}
+    return [
+        (Kept(part.nodes, pd.DataFrame(texts), part.origin), rows)
+        for part, rows in features
+        if (texts := {c.name: c.all_cells for c in part.columns if c.name in names})
+    ]
+
+
+def _about_nodes(graph: Graph, nodes: pd.Index, spellings: dict[str, str]) -> Iterator[str]:
+    yield f"Nodes: {len(nodes):,}, in {graph.components.max() + 1:,} component(s)"
+    if spellings:
+        spelled, number = next(iter(spellings.items()))
+        yield f"Ids matched as numbers: {len(spellings):,}, such as {spelled} to {number}"
+    if len(alone := nodes[np.diff(graph.adjacency.indptr) == 0]):
+        yield f"Nodes without an edge: {len(alone):,} ({ids.quoted(alone)})"
+
+
+def _about_ids(nodes: pd.Index) -> list[str]:
+    if not ids.is_text(nodes) or len(nodes) > MOST_IDS_TO_COMPARE:
+        return []
+    names = ids.folded(nodes)
+    twins = names.duplicated(False)
+    alike = ids.quoted(nodes[twins][names[twins].argsort()], 4)
+    return [f"The ids {alike} look alike, but are taken as different nodes."] if twins.any() else []

@@ -3,32 +3,41 @@
 import numpy as np
 import pandas as pd
 
-from deeper_insights.reading import headers, ids, names, roles, stray_rows
+from deeper_insights.reading import headers, ids, marks, names, stray_rows
+from deeper_insights.reading.edge_roles import EdgeColumns, of_edges
 from deeper_insights.reading.parts import Edges, Origin
-from deeper_insights.reading.roles import EdgeColumns
 from deeper_insights.reading.sheet import Sheet
 
 FEW_TYPES = 3  # so many are types even if hardly any occurs twice
 
 
 def from_list(sheet: Sheet) -> Edges:
-    """Of a user's table, whose nodes are the ends of its edges."""
+    """Of a user's table. A row that lacks one end names a node, and no edge."""
     headers.settle_for_edges(sheet)
-    columns = roles.of_edges(sheet)
-    ends, others = list(columns[:2]), [i for i in columns[3:] if i is not None]
+    columns = of_edges(sheet)
+    sides, others = list(columns[:2]), [i for i in columns[3:] if i is not None]
     weights = [] if columns.weight is None else [columns.weight]
-    rows, decimal = sheet.read(ends, others, weights), sheet.decimal(weights)
-    origin = sheet.described(ends + weights + others, decimal)
-    rows = stray_rows.dropped_from_edges(rows, sheet, ends, origin)
-    edges = Edges.of_rows(rows[columns.source], rows[columns.target], origin)
-    edges.may_have_header = sheet.has_header is None
-    edges.header = tuple(map(sheet.name, ends)) if sheet.has_header else ()
+    rows, decimal = sheet.read(sides, others, weights), sheet.decimal(weights)
+    origin = sheet.described(sides + weights + others, decimal)
+    rows = stray_rows.dropped_from_edges(rows, sheet, sides, origin)
+
+    count = len(rows)  # one range for both sides, as joining two would spell them out
+    both = [rows[i].set_axis(range(at * count, (at + 1) * count)) for at, i in enumerate(sides)]
+    codes, nodes = ids.numbered(ids.joined(both) if origin.is_file else pd.concat(both))
+    edges = Edges(nodes, marks.blanked(codes.reshape(2, -1), nodes), None, origin)
+    if not (is_whole := edges.ends.min(axis=0) >= 0).all():
+        sources, targets = (side[side >= 0] for side in edges.ends[:, ~is_whole])
+        edges.lone, edges.ends, rows = (sources, targets), edges.ends[:, is_whole], rows[is_whole]
+        edges = edges.without_unused_nodes()
+        origin.how.append(f"{count - len(rows):,} row(s) with a node and no edge")
+    edges.lines, edges.may_have_header = rows.index, sheet.has_header is None and is_whole[:1].all()
+    edges.header = tuple(map(sheet.name, sides)) if sheet.has_header else ()
     return _with_attributes(edges, sheet, rows, columns, decimal)
 
 
 def from_tables(sheet: Sheet, nodes: pd.Index, origin: Origin) -> Edges:
     """Of a format that lists its nodes. An edge without a weight has the weight 1."""
-    columns = roles.of_edges(sheet, ends_come_first=True)
+    columns = of_edges(sheet, ends_come_first=True)
     rows = sheet.read(text=[i for i in columns if i is not None])
     origin.refuse(rows[[0, 1]].isna().any(axis=1), "an edge needs two ends, and one is blank.")
     ends = ids.index(pd.concat([rows[0], rows[1]]))
@@ -57,6 +66,7 @@ def _with_attributes(
         alike, types = ids.folded(spellings).factorize(sort=True)
         codes = alike[written]
         if sheet.options.edge_types or len(types) <= max(FEW_TYPES, len(codes) / 2):
+            edges.type_column = sheet.name(columns.type)
             edges.types = pd.Categorical.from_codes(codes, types)
         else:
             edges.origin.how.append(f"too many values for types in '{sheet.name(columns.type)}'")

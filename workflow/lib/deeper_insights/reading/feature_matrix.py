@@ -1,63 +1,187 @@
-"""Put the features of all files side by side, with a row for every node."""
+"""Encode the features of all files side by side, with a row for every node."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
-from deeper_insights.graphs.graph import Block, canonical
-from deeper_insights.reading import limits, scaling
-from deeper_insights.reading.options import hint
-from deeper_insights.reading.parts import Features, Placed, marked
+from deeper_insights.core.errors import InputError
+from deeper_insights.features.columns import lists, scaling
+from deeper_insights.features.columns.column import Matrix
+from deeper_insights.features.columns.encoder import Encoded, Table, TableEncoder
+from deeper_insights.reading import ids, limits
+from deeper_insights.reading.features import Features, Placed, explaining
+from deeper_insights.reading.leaks import Leaks
+from deeper_insights.reading.options import Options, hint
+
+COLUMNS_LISTED = 50  # in the summary; of more, those that were read alike share a line
+USUAL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+LEAK = "filled in for the labelled nodes and not for the others"
 
 
-def feature_matrix(
-    features: list[Placed], count: int, choice: str
-) -> tuple[sp.csr_array, np.ndarray, str]:
-    blocks, described, how = [], np.zeros(count, dtype=bool), []
-    for part, rows in features:
-        if not part.matrix.shape[1]:
-            continue
-        limits.check("features", part.matrix.shape[1], part.origin.name)
-        # Sorted before scaling, so that rounding does not depend on the order of rows either.
-        order = rows.argsort()
-        x, filled, chosen = _scaled(part, order, choice)
-        described[rows[order]] |= filled
-        indptr = np.concatenate([[0], x.indptr[np.cumsum(marked(count, rows))]])  # empty rows too
-        blocks.append(canonical(sp.csr_array((x.data, x.indices, indptr), (count, x.shape[1]))))
-        how.append(f"; scaling: {chosen} ({scaling.MEANINGS[chosen]})")
-    x = blocks[0] if len(blocks) == 1 else sp.hstack([canonical((count, 0)), *blocks], "csr")
-    return canonical(x), described, f"Features per node: {x.shape[1]:,}{''.join(how)}"
+class FeatureMatrix(NamedTuple):
+    matrix: sp.csr_array
+    described: np.ndarray  # whether a node came with any value
+    encoder: TableEncoder
+    left_out: list[str]  # the columns that came with the labels
+    summary: list[str]
+    warnings: list[str]
+
+    def uses(self, part: Features) -> bool:
+        """Whether any feature comes from this file."""
+        return bool(self.encoder.columns if part.matrix is None else self.encoder.number_scaler)
 
 
-def _scaled(part: Features, order: np.ndarray, choice: str) -> tuple[sp.csr_array, np.ndarray, str]:
-    """The rows in that order, whether each holds a feature, and the scaling."""
-    with np.errstate(over="ignore"):  # what float32 cannot hold is reported as infinite
-        x = canonical(part.matrix)
-    if not (finite := np.isfinite(x.data)).all():
-        row = np.searchsorted(x.indptr, finite.argmin(), side="right") - 1
-        raise part.origin.error(part.nodes.index[row], "a feature is blank or infinite.")
-    filled = np.diff(x.indptr)[order] > 0
-    if part.kinds is not None and choice == "auto":  # scaled as it was encoded
-        return x[order], filled, "columns"
-    chosen = scaling.choose(x) if choice == "auto" else choice
-    if choice == "rows" and scaling.flattens(x):
-        part.origin.warn(
-            "dividing each row by its sum flattens these features, as a few columns outweigh the "
+def encode(
+    placed: list[Placed],
+    adjacency: sp.csr_array,
+    labels: pd.Series,
+    options: Options,
+    last: FeatureMatrix | None = None,
+) -> FeatureMatrix:
+    """`labels` are those of all sources, by node number. They only tell which columns leak.
+
+    `last` was made of the same files and nodes, and is returned if the same columns leak.
+    """
+    node_table, plain = _by_form(placed)
+    table = Table(adjacency.shape[0])
+    if node_table:
+        table = table._replace(columns=node_table[0].columns, column_rows=node_table[1])
+    leaks = Leaks(labels, adjacency, list(table.columns), table.column_rows)
+    left_out = [column.name for column in leaks.among_columns()]
+    table = table._replace(columns=[c for c in table.columns if c.name not in left_out])
+    encoder = TableEncoder(options.scaling, str(options.encoder or ""), options.device)
+    if plain and (matrix := plain[0].matrix) is not None:
+        leaking = leaks.among_numbers(matrix, plain[1])
+        left_out += list(map(str, plain[0].names[leaking]))
+        encoder.number_names = plain[0].names[~leaking]
+        if not leaking.all():
+            numbers = matrix[:, ~leaking] if leaking.any() else matrix
+            table = table._replace(numbers=numbers, number_rows=plain[1])
+    if last and last.left_out == left_out:
+        return last
+
+    with _checking(table, node_table, plain, options.scaling):
+        x, described = encoder.fit_transform(table)
+    summary = _about_columns(node_table[0], encoder, left_out) if node_table else []
+    if left_out:
+        summary.append(f"Columns left out, as they are {LEAK}: {ids.quoted(left_out, 20)}")
+    summary.append(f"Features per node: {x.shape[1]:,}{_about_scaling(encoder)}")
+    warnings = _about_cells(node_table) + _about_options(encoder)
+    return FeatureMatrix(x, described, encoder, left_out, summary, warnings)
+
+
+def encode_with(
+    encoder: TableEncoder, placed: list[Placed], count: int
+) -> tuple[Encoded, list[str]]:
+    """For other nodes than those that the encoder learnt from. Also returns warnings."""
+    node_table, plain = _by_form(placed)
+    table = Table(count)
+    if encoder.columns:
+        found = [column.name for column in node_table[0].columns] if node_table else []
+        _check_present(pd.Index([each.name for each in encoder.columns]), found, node_table)
+        assert node_table
+        table = table._replace(columns=node_table[0].columns, column_rows=node_table[1])
+    if encoder.number_scaler:
+        if not plain:
+            raise InputError(f"The model needs the nodes' numbers: give {hint('features')}.")
+        table = table._replace(numbers=_in_order(plain, encoder.number_names), number_rows=plain[1])
+    with _checking(table, node_table, plain, "none"):
+        return encoder.transform(table), _about_cells(node_table)
+
+
+def _by_form(placed: list[Placed]) -> tuple[Placed | None, Placed | None]:
+    """The node table, and the plain numbers."""
+    tables = [each for each in placed if each[0].matrix is None]
+    plain = [each for each in placed if each[0].matrix is not None]
+    return next(iter(tables), None), next(iter(plain), None)
+
+
+def _check_present(needed: pd.Index, found: list[str] | pd.Index, placed: Placed | None) -> None:
+    if len(missing := needed[~needed.isin(found)].unique()):
+        lack = f"{placed[0].origin.name} lacks them" if placed else f"give {hint('nodes')}"
+        raise InputError(f"The model needs the column(s) {ids.quoted(missing, 20)}: {lack}.")
+
+
+def _in_order(plain: Placed, names: pd.Index) -> Matrix:
+    """The columns with these names. In a list of each node's features, any may be absent."""
+    part = plain[0]
+    assert part.matrix is not None
+    if part.names.equals(names):
+        return part.matrix
+    if not part.is_long:
+        _check_present(names, part.names, plain)
+        return part.matrix[:, part.names.get_indexer(names)]
+    padded = sp.hstack([part.matrix, sp.csr_array((len(part.nodes), 1))], format="csr")
+    return padded[:, ids.positions(names, part.names)]
+
+
+@contextmanager
+def _checking(
+    table: Table, node_table: Placed | None, plain: Placed | None, choice: str
+) -> Iterator[None]:
+    """Refuses what is too large or no number, and names the file and line of a wrong cell."""
+    if plain and (numbers := table.numbers) is not None:
+        part = plain[0]
+        limits.check("features", numbers.shape[1], part.origin.name)
+        if choice == "standard":
+            limits.check("feature values", np.prod(numbers.shape), "scaling: standard")
+        with np.errstate(all="ignore"):  # what float32 cannot hold is reported as infinite
+            zeros = numbers.astype(np.float32, copy=False) @ np.zeros(numbers.shape[1], np.float32)
+        wrong = pd.Series(zeros != 0, part.nodes.index)
+        part.origin.refuse(wrong, "a feature is blank or infinite.")
+    if not node_table:
+        yield
+        return
+    for column in table.columns:
+        if column.cells.dtype.kind == "O" and lists.are_lists(column.cells.iloc[:1]):
+            size = len(column.filled) * len(lists.items(next(iter(column.cells), "")))
+            limits.check("feature values", size, node_table[0].origin.name)
+    with explaining(node_table[0].origin):
+        yield
+
+
+def _about_columns(part: Features, encoder: TableEncoder, left_out: list[str]) -> list[str]:
+    how = dict(part.roles)
+    for column in part.columns:
+        notes = [f"left out, as it is {LEAK}"] if column.name in left_out else column.notes
+        how[column.name] = "id and " * (how[column.name] == "id") + ", ".join(notes)
+    alike: dict[str, list[str]] = {}
+    for name, text in how.items():
+        alike.setdefault(text, []).append(name)
+    lines = [f"Column '{name}': {text}" for name, text in how.items()]
+    if len(how) > COLUMNS_LISTED:
+        lines = [f"Columns {ids.quoted(group)}: {text}" for text, group in alike.items()]
+    if any(text.startswith("text") for text in how.values()) and not encoder.pretrained:
+        example = hint("encoder", USUAL_ENCODER)
+        lines.append(f"Text is read word by word. To add its meaning, give {example}.")
+    return lines
+
+
+def _about_scaling(encoder: TableEncoder) -> str:
+    chosen = [encoder.scaling.replace("auto", "columns")] if encoder.columns else []
+    chosen += [encoder.number_scaler.scaling] if encoder.number_scaler else []
+    return "".join(f"; scaling: {name} ({scaling.MEANINGS[name]})" for name in chosen)
+
+
+def _about_cells(node_table: Placed | None) -> list[str]:
+    if not node_table:
+        return []
+    name, columns = node_table[0].origin.name, node_table[0].columns
+    return list(dict.fromkeys(f"{name}: {text}" for c in columns for text in c.warnings))
+
+
+def _about_options(encoder: TableEncoder) -> list[str]:
+    warnings = []
+    if encoder.pretrained and not any(each.kind == "encoded" for each in encoder.columns):
+        warnings.append(f"{hint('encoder')} is unused, as no column of a node table is text.")
+    scalers = filter(None, (encoder.column_scaler, encoder.number_scaler))
+    if encoder.scaling == "rows" and any(scaler.flattens for scaler in scalers):
+        warnings.append(
+            "Dividing each row by its sum flattens these features, as a few columns outweigh the "
             f"rest or the rows become alike. Leave out {hint('scaling', 'rows')}."
         )
-    if chosen in ("standard", "columns"):
-        x = part.matrix if isinstance(part.matrix, np.ndarray) else sp.csr_array(part.matrix)
-    is_sorted = (np.diff(order) > 0).all()
-    return (
-        scaling.scale(x if is_sorted else x[order], chosen),
-        filled | (chosen == "standard"),
-        chosen,
-    )
-
-
-def blocks_of(features: list[Features]) -> tuple[Block, ...]:
-    """A node table's features come first, and plain ones may follow."""
-    blocks = features[0].blocks if features else ()
-    if blocks and len(features) > 1:
-        start = blocks[-1].stop
-        return (*blocks, Block("features", "matrix", start, start + features[1].matrix.shape[1]))
-    return blocks
+    return warnings

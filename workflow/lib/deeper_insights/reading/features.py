@@ -1,29 +1,40 @@
-"""Read columns or arrays as features: plain numbers, or a node table's columns by their kinds."""
+"""Take a file's columns or an array as features: plain numbers, or a node table's cells."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.features.columns import kinds, lists
-from deeper_insights.features.columns.column import CellError, Column
-from deeper_insights.features.columns.kinds import Matrix
-from deeper_insights.features.columns.pretrained import encode_sentences
-from deeper_insights.graphs.graph import Block, canonical
+from deeper_insights.features.columns import lists
+from deeper_insights.features.columns.column import CellError, Column, Matrix, holds_objects
+from deeper_insights.features.columns.kinds import kind_of
 from deeper_insights.reading import ids, limits, names, stray_rows
 from deeper_insights.reading.cells import are_numbers, are_words
 from deeper_insights.reading.formats.arrays import Stored, as_numbers
-from deeper_insights.reading.options import KINDS, hint
-from deeper_insights.reading.parts import Edges, Features, Origin
+from deeper_insights.reading.options import hint
+from deeper_insights.reading.parts import Edges, Origin
 from deeper_insights.reading.roles import NodeColumns
 from deeper_insights.reading.sheet import Sheet
 
-COLUMNS_LISTED = 50  # in the summary; of more, those that were read alike share a line
-USUAL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+class Features(NamedTuple):
+    """As they were given: a `matrix` of plain numbers, or else a node table's `columns`."""
+
+    nodes: pd.Series  # one for each row
+    origin: Origin
+    matrix: Matrix | None = None
+    names: pd.Index = pd.Index([])  # of the matrix's columns
+    is_long: bool = False  # each node lists the features that it has
+    columns: Sequence[Column] = ()
+    roles: Mapping[str, str] = {}  # what each column of the node table is, for the summary
+
+
+Placed = tuple[Features, np.ndarray]  # with the node number of each row
 
 
 def from_array(stored: Stored, edges: Edges) -> Features:
@@ -32,24 +43,25 @@ def from_array(stored: Stored, edges: Edges) -> Features:
     if not matrix.ndim or not matrix.shape[0]:
         raise InputError(f"{origin.name}: a row per node is needed, and there is none.")
     matrix = matrix if matrix.ndim == 2 else matrix.reshape(matrix.shape[0], -1)
+    limits.check("features", matrix.shape[1], origin.name)
     nodes = edges.with_nodes(stored.nodes).by_position(matrix.shape[0], origin)
-    return Features(nodes, matrix, origin)
+    matrix = matrix if isinstance(matrix, np.ndarray) else sp.csr_array(matrix)
+    return Features(nodes, origin, matrix, pd.RangeIndex(1, matrix.shape[1] + 1))
 
 
 def from_numbers(sheet: Sheet, columns: NodeColumns, edges: Edges) -> Features:
-    values = columns.features
-    layout = sheet.options.feature_layout or ("long" if _is_long(sheet, columns) else "wide")
-    if layout == "wide":
+    pair = _feature_and_value(sheet, columns)
+    is_long = pair is not None and _is_long(sheet, columns, pair[0])
+    if (sheet.options.feature_layout or ("long" if is_long else "wide")) == "wide":
         return _wide(sheet, columns, edges)
-    if len(values) != 2 or columns.node is None:
+    if pair is None or columns.node is None:
         cause = f"long features have three columns; name them with {hint('feature_columns')}."
         raise sheet.error(cause)
-    feature, value = values[::-1] if values[1:] == sheet.named(names.FEATURE) else values
-    return _long(sheet, columns.node, feature, value, edges)
+    return _long(sheet, columns.node, *pair, edges)
 
 
-def from_node_table(sheet: Sheet, columns: NodeColumns, edges: Edges) -> Features:
-    node, used, options = columns.node, columns.features, sheet.options
+def from_node_table(sheet: Sheet, roles: NodeColumns, edges: Edges) -> Features:
+    node, used = roles.node, roles.features
     assert node is not None
     numeric = [] if sheet.is_typed else [i for i in used if are_numbers(sheet.column(i))]
     decimal = sheet.decimal(numeric)
@@ -59,109 +71,65 @@ def from_node_table(sheet: Sheet, columns: NodeColumns, edges: Edges) -> Feature
         sheet.read([node], values=used), sheet, node, edges, origin
     )
 
-    how = dict.fromkeys(sorted({*range(sheet.width)} - {*sheet.named({""})}), "left out")
-    how |= columns.left_out | {node: "id"}
-    matrices, blocks, compared, has_text = [], list[Block](), [], False
+    header = _distinct(list(map(sheet.name, range(sheet.width))))
+    how = dict.fromkeys({*range(sheet.width)} - {*sheet.named({""})} | {*used}, "left out")
+    how |= roles.left_out | {node: "id"}
+    columns = []
     for i in used:
         cells = rows[i].infer_objects() if rows[i].dtype == object else rows[i]
-        column = Column(sheet.name(i), cells, decimal)
-        kind = columns.kinds.get(i) or kinds.kind_of(column)
-        if kind == "text" and i not in columns.kinds and _equals_ids(cells, rows[node]):
-            kind = "the id again"
-        if kind not in KINDS or column.cells.empty:
-            how[i] = f"left out, as it is {'empty' if column.cells.empty else kind}"
-            continue
-        has_text |= kind == "text"
-        made = dict(_encoded(column, kind, i in columns.kinds, sheet, origin))
-        for block_kind, matrix in made.items():
-            start = blocks[-1].stop if blocks else 0
-            blocks.append(Block(column.name, block_kind, start, start + matrix.shape[1]))
-            matrices.append(matrix)
-        count = f"{sum(matrix.shape[1] for matrix in made.values()):,} feature(s)"
-        how[i] = ", ".join(["id and " * (i == node) + kind, *column.notes, count])
-        if not made:
-            how[i] = f"left out, as it is a {kind} that tells no two nodes apart"
-        elif kind in ("number", "boolean", "category"):
-            compared.append(i)
-
-    summary = _summary(sheet, how)
-    if has_text and not options.encoder:
-        example = hint("encoder", USUAL_ENCODER)
-        summary.append(f"Text is read word by word. To add its meaning, give {example}.")
-    given = rows[compared].set_axis(list(map(sheet.name, compared)), axis=1)
-    matrix = _side_by_side(matrices, len(rows), np.float32 if options.scaling == "auto" else float)
-    return Features(rows[node], matrix, origin, given, summary, tuple(blocks))
-
-
-def _encoded(
-    column: Column, kind: str, is_declared: bool, sheet: Sheet, origin: Origin
-) -> Iterator[tuple[str, Matrix]]:
-    """The blocks of features that a column gives, with their kinds."""
-    scaled, encoder = sheet.options.scaling == "auto", sheet.options.encoder
-    with _explaining(column, kind, origin):
-        matrix = kinds.encode(column, kind, scaled)
-    if kind == "text" and is_declared and _is_constant(matrix):
-        matrix = kinds.encode(column, "letters", scaled)
-    if not _is_constant(matrix):
-        yield "date" if kind in ("dmy", "mdy") else kind, matrix
-    if kind == "text" and encoder and column.text.nunique() > 1:
-        column.notes.append(f"encoded by {encoder} too")
-        yield "encoded", encode_sentences(column, str(encoder))
+        column = Column(header[i], cells, decimal, roles.kinds.get(i))
+        if column.kind is None and _repeats_ids(column, rows[node]):
+            how[i] = "left out, as it is the id again"
+        else:
+            columns.append(column)
+    described = {header[i]: how[i] for i in sorted(how)}
+    return Features(rows[node], origin, columns=columns, roles=described)
 
 
 @contextmanager
-def _explaining(column: Column, kind: str, origin: Origin) -> Iterator[None]:
-    if kind == "list":
-        size = len(column.filled) * len(lists.items(column.cells.iloc[0]))
-        limits.check("feature values", size, origin.name)
+def explaining(origin: Origin) -> Iterator[None]:
+    """Says in which file and line a cell is wrong."""
     try:
         yield
     except CellError as error:
-        choices = " or ".join(f"{column.name}:{kind}" for kind in error.kinds)
-        mend = f" Give {hint('column_kinds', choices)}."
+        choices = " or ".join(f"{error.name}:{kind}" for kind in error.kinds)
+        mend = f" Give {hint('column_kinds', choices)}." if choices else ""
         raise origin.error(error.line, f"{error}{mend}") from error
-    for text in column.warnings:
-        origin.warn(text)
 
 
-def _equals_ids(cells: pd.Series, nodes: pd.Series) -> bool:
-    return cells.astype("str").equals(ids.as_text(nodes))
+def _repeats_ids(column: Column, nodes: pd.Series) -> bool:
+    cells = column.all_cells
+    is_text = cells.dtype.kind == "O" and not holds_objects(cells)
+    return is_text and cells.astype("str").equals(ids.as_text(nodes)) and kind_of(column) == "text"
 
 
-def _is_constant(matrix: Matrix) -> bool:
-    if isinstance(matrix, np.ndarray):
-        return bool((matrix == matrix[0]).all())
-    lengths = np.diff(matrix.indptr)
-    if (lengths != lengths[0]).any():
-        return False
-    matrix.sort_indices()
-    return all(_is_constant(a.reshape(len(lengths), -1)) for a in (matrix.indices, matrix.data))
+def _distinct(header: list[str]) -> list[str]:
+    """A saved model finds its columns by name, so a name that recurs is numbered."""
+    seen, distinct = Counter[str](), []
+    for name in header:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return distinct
 
 
-def _side_by_side(matrices: list[Matrix], rows: int, dtype: type) -> sp.csr_array:
-    """Dense neighbours are joined first, as thousands of sparse blocks would take long."""
-    joined = [canonical((rows, 0), dtype)]
-    for is_dense, run in groupby(matrices, lambda matrix: isinstance(matrix, np.ndarray)):
-        alike = list(run)
-        joined += [np.hstack(alike, dtype=dtype)] if is_dense else alike
-    return sp.hstack([canonical(matrix, dtype) for matrix in joined], format="csr")
+def _feature_and_value(sheet: Sheet, columns: NodeColumns) -> tuple[int, int] | None:
+    """The two columns that long features would be in. Further ones, such as remarks, are unused."""
+    if len(others := columns.features) < 2 or columns.node is None:
+        return None
+    feature = next((i for i in sheet.named(names.FEATURE) if i in others), others[0])
+    others = [i for i in others if i != feature]
+    values = [i for i in sheet.named(names.WEIGHT) if i in others]
+    values = values or [i for i in others if len(others) == 1 or are_numbers(sheet.below(i))]
+    return (feature, values[0]) if len(values) == 1 else None
 
 
-def _summary(sheet: Sheet, how: dict[int, str]) -> list[str]:
-    if len(how) <= COLUMNS_LISTED:
-        return [f"Column '{sheet.name(i)}': {how[i]}" for i in sorted(how)]
-    alike: dict[str, list[str]] = {}
-    for i in sorted(how):
-        alike.setdefault(how[i], []).append(sheet.name(i))
-    return [f"Columns {ids.quoted(group)}: {text}" for text, group in alike.items()]
-
-
-def _is_long(sheet: Sheet, columns: NodeColumns) -> bool:
-    if len(columns.features) != 2 or columns.node is None:
+def _is_long(sheet: Sheet, columns: NodeColumns, feature: int) -> bool:
+    assert columns.node is not None
+    nodes, cells = sheet.below(columns.node), sheet.below(feature)
+    if len(columns.features) > 2 and len(set(nodes)) == len(nodes):
         return False
     if sheet.named(names.FEATURE) and sheet.named(names.WEIGHT):
         return True
-    cells = sheet.below(columns.features[0])
     return are_words(cells) and not lists.are_lists(pd.Series(cells))
 
 
@@ -179,13 +147,15 @@ def _wide(sheet: Sheet, columns: NodeColumns, edges: Edges) -> Features:
     for i in values:
         if (cells := rows[i]).dtype.kind == "O" and lists.are_lists(cells):
             origin.refuse(cells.isna(), "a feature is blank or infinite.")
-            with _explaining(column := Column(sheet.name(i), cells), "list", origin):
-                blocks.append(lists.encode_lists(column))
+            size = len(cells) * len(lists.items(cells.iloc[0]))
+            limits.check("feature values", size, origin.name)
+            with explaining(origin):
+                blocks.append(lists.read_lists(Column(sheet.name(i), cells)))
         else:
             blocks.append(sheet.numbers(cells, decimal, "feature")[:, None])
     matrix = np.vstack([np.empty((0, len(rows))), *(block.T for block in blocks)]).T
     header = [sheet.name(i) for i, b in zip(values, blocks, strict=True) for _ in range(b.shape[1])]
-    return Features(nodes, matrix, origin, pd.DataFrame(matrix, columns=header, copy=False))
+    return Features(nodes, origin, matrix, pd.Index(_distinct(header)))
 
 
 def _long(sheet: Sheet, node: int, feature: int, value: int, edges: Edges) -> Features:
@@ -208,4 +178,4 @@ def _long(sheet: Sheet, node: int, feature: int, value: int, edges: Edges) -> Fe
     nodes, header = rows[node].drop_duplicates(), ids.in_order(rows[feature])
     position = ids.index(nodes).get_indexer(rows[node]), header.get_indexer(rows[feature])
     matrix = sp.csr_array((rows[value].to_numpy(), position), shape=(len(nodes), len(header)))
-    return Features(nodes, matrix, origin)
+    return Features(nodes, origin, matrix, header, is_long=True)

@@ -1,6 +1,7 @@
 """What a user gives as the graph: its edges, and what comes with them."""
 
-from dataclasses import dataclass, field, replace
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,15 @@ import pandas as pd
 import scipy.sparse as sp
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import edges, files, ids, names
+from deeper_insights.reading import edges, files, ids, limits, names
+from deeper_insights.reading.cells import bare_name
 from deeper_insights.reading.formats import arrays, exports, graph_files, objects
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges, Origin
 from deeper_insights.reading.sheet import Sheet
 
 NAMING = ("name", "label", "caption")
+NARROWEST_MATRIX = 4  # a narrower array is more likely a list of edges
 
 
 @dataclass
@@ -25,7 +28,8 @@ class GraphInput:
     features: Any = None
     table: pd.DataFrame | None = None  # a file's attributes of nodes, with the ids first
     numbered: bool = False
-    attributes: dict[Any, dict] | None = field(default=None)  # a networkx graph's
+    attributes: dict[Any, dict] | None = None  # a networkx graph's
+    source: Any = None  # if it is a path
 
     @classmethod
     def of(cls, graph: Any, options: Options) -> "GraphInput":
@@ -34,9 +38,10 @@ class GraphInput:
         elif hasattr(graph, "num_node_features"):
             found = cls(*objects.from_pyg(graph))
         elif sp.issparse(graph) or isinstance(graph, np.ndarray):
-            found = cls(arrays.edges_of(graph, objects.graph_origin()))
+            found = cls(_from_matrix(arrays.Stored(graph, objects.graph_origin()), 0, options))
         elif files.suffix(graph) in arrays.FILES:
-            found = cls(*arrays.from_file(Path(graph)))
+            matrix, *own = arrays.graph_in(Path(graph))
+            found = cls(_from_matrix(matrix, int(files.suffix(graph) == ".mtx"), options), *own)
         elif kind := graph_files.format_of(graph):
             links, nodes, numbered, warnings = graph_files.read(graph, options.encoding)
             found = _from_tables(links, nodes, Origin(str(graph), "edge", [kind]), options)
@@ -51,6 +56,7 @@ class GraphInput:
                 "graph, an adjacency matrix, a data frame of edges, or a path."
             )
         found.edges.directed = options.directed or found.edges.directed
+        found.source = graph if files.is_path(graph) else None
         return found
 
     def named(self, mentioned: list[str], options: Options) -> tuple[Edges, Sheet | None]:
@@ -91,6 +97,41 @@ class GraphInput:
         """A node without a caption is shown by its id."""
         text = ids.as_text(table.iloc[:, column])
         return text if table.columns[column] == "name" else text.fillna(pd.Series(self.edges.nodes))
+
+
+def name_kinds(graphs: list[GraphInput], options: Options) -> None:
+    """Files are parts of one list if their columns, and the telling words of their names, agree."""
+    words = [
+        re.findall(r"[^\W\d_]{3,}", Path(g.source or "").name.split(".")[0].lower()) for g in graphs
+    ]
+    stems = [" ".join(word for word in each if word not in names.ANY_EDGES) for each in words]
+    headers = [",".join(map(bare_name, each.edges.header)) for each in graphs]
+    ends = names.SOURCE | names.TARGET
+    for graph, stem, header in zip(graphs, stems, headers, strict=True):
+        telling = "" if ends.issuperset(header.split(",")) or len(set(headers)) == 1 else header
+        if len(graphs) > 1 and options.edge_types != "none":
+            graph.edges.kind = stem or telling
+
+
+def _from_matrix(stored: arrays.Stored, first: int, options: Options) -> Edges:
+    """Its rows are numbered from `first`. A masked entry is no edge."""
+    matrix, origin = stored.values, stored.origin
+    matrix = matrix.filled(0) if isinstance(matrix, np.ma.MaskedArray) else matrix
+    is_square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]
+    if not (is_square or (matrix.ndim == 2 and min(matrix.shape) >= NARROWEST_MATRIX)):
+        cause = f"an adjacency matrix is square, and this has shape {tuple(matrix.shape)}."
+        raise InputError(f"{origin.name}: {cause} Give a list of edges as a data frame.")
+    limits.check("nodes", max(matrix.shape), origin.name)
+    links = sp.coo_array(arrays.as_numbers(matrix, origin.name))
+    rows, columns = (pd.RangeIndex(first, first + size) for size in matrix.shape)
+    if not is_square:
+        return edges.from_list(
+            Sheet(exports.rows_to_columns(links, rows, columns), "edges", options, origin)
+        )
+    weight = None if (links.data == 1).all() else links.data.astype(float)
+    nodes = ids.index(rows.to_numpy() if stored.nodes is None else stored.nodes)
+    directed = exports.is_one_way(links.row, links.col, weight)
+    return Edges(nodes, np.array(links.coords), weight, origin, directed=directed)
 
 
 def _from_sheet(sheet: Sheet) -> GraphInput:

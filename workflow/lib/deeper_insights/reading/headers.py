@@ -1,11 +1,13 @@
 """Whether a table's first row names its columns. A row that names a node does not."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from deeper_insights.reading import files, names
+from deeper_insights.reading import files, ids, names
 from deeper_insights.reading.cells import (
     NUMBER,
     are_numbers,
@@ -13,33 +15,34 @@ from deeper_insights.reading.cells import (
     bare_name,
     has_fractions,
     is_counter,
+    is_gap,
+    shape,
 )
-from deeper_insights.reading.options import Options
-from deeper_insights.reading.parts import Edges
+from deeper_insights.reading.features import Features
+from deeper_insights.reading.formats.text import WHITESPACE, Text
+from deeper_insights.reading.options import Options, hint
+from deeper_insights.reading.parts import Edges, Labels, Origin
 from deeper_insights.reading.sheet import Sample, Sheet
 
-ID_COLUMNS = 3  # among the first so many of a table, its ids are looked for
+TITLE_LINES = 20
 COLUMN_NAME = re.compile(r"[^\W\d]{3,}([ .-][^\W\d]+)*")  # unlike most ids
 
 
 def settle_for_edges(sheet: Sheet) -> None:
-    """`has_header` stays None if the table alone cannot tell."""
+    """`has_header` stays None if the table alone cannot tell; see `with_first_row_settled`."""
     if files.suffix(sheet.source) == ".cites":
         sheet.has_header = False
     items = sheet.options.listed("edge_columns")
-    sheet.find_header(*(_words(items) or [names.SOURCE, names.TARGET]))
-    sheet.settle_top(names.NODE)
-    if sheet.has_header is not None:
-        return
+    find(sheet, *(_words(items) or [names.SOURCE, names.TARGET]))
+    _settle_top(sheet)
     columns = [i for item in items for i in sheet.matches(item)] or [0, 1, 2]
     ends, weight = columns[:2], columns[2:]
-    numbered = _is_from_pandas(sheet.top) and not are_numbers(sheet.below(0))
-    if numbered or all(map(sheet.names_numbers, ends)) or any(map(sheet.names_numbers, weight)):
+    if sheet.has_header is None and (
+        all(_stands_out(sheet, i) for i in ends) or any(_names_numbers(sheet, i) for i in weight)
+    ):
         # A first edge with a mistyped weight is no header: its ends recur.
         below = {cell for i in ends for cell in sheet.below(i)}
-        sheet.has_header = (
-            below.isdisjoint(sheet.top[i] for i in ends if i < len(sheet.top)) or None
-        )
+        sheet.has_header = below.isdisjoint(_top(sheet, i) for i in ends) or None
 
 
 def settle_for_nodes(sheet: Sheet, edges: Edges, others: Sequence[Sheet] = ()) -> None:
@@ -50,85 +53,150 @@ def settle_for_nodes(sheet: Sheet, edges: Edges, others: Sequence[Sheet] = ()) -
         sheet.has_header = True
     labels, features = map(sheet.options.listed, ("label_columns", "feature_columns"))
     items = {"labels": labels, "features": features}.get(sheet.role, labels or features)
-    if words := _words(items):
-        sheet.find_header(*words)
-    if not (words and all(map(sheet.named, words))):
-        sheet.find_header(names.NODE, *([names.LABEL] if sheet.role == "labels" else []))
-    sheet.settle_top(names.NODE)
-    if sheet.has_header is not None:
-        return
-    top, columns = sheet.top, range(sheet.width)
-    node = int(items[0]) - 1 if len(items) > 1 and items[0].isdecimal() else 0
-    unknown = not edges.count_known(top[node : node + 1])
-    elsewhere = [
-        *edges.header,
-        *(name for other in others if other.has_header for name in other.top),
-    ]
-    if _has_pandas_header(sheet):
-        sheet.has_header = True
-    elif sheet.role == "nodes":
-        sheet.has_header = unknown
-    elif (
-        unknown and not NUMBER.fullmatch(top[0]) and bare_name(top[0]) in map(bare_name, elsewhere)
-    ):
-        sheet.has_header = True
-    elif sheet.role == "labels" and sheet.width == 1:
-        sheet.has_header = bare_name(top[0]) in names.LABEL or sheet.names_numbers(0)
-    elif sheet.role == "labels":
-        familiar = any(bare_name(name) in names.NODE | names.LABEL for name in top)
-        numbers = top == ["0", "1"] or any(map(sheet.names_numbers, columns))
-        sheet.has_header = unknown and (familiar or numbers)
-    else:
-        fractions = any(has_fractions(sheet.below(i)) for i in columns[:3])
-        numbered = is_counter(top[1:]) and len(top) > (2 if fractions else 3)  # by pandas
-        sheet.has_header = (
-            all(map(sheet.names_numbers, columns[1:][-3:] or columns))
-            or (sheet.width == 3 and sheet.names_numbers(2) and are_words(sheet.below(1)))
-            or (unknown and (numbered or any(map(sheet.names_numbers, columns[:50]))))
-            or (_is_from_pandas(top) and has_fractions(sheet.below(0)))
-        )
+    if not (_words(items) and find(sheet, *_words(items))):
+        find(sheet, names.NODE, *([names.LABEL] if sheet.role == "labels" else []))
+    _settle_top(sheet)
+    if sheet.has_header is None:
+        node = int(items[0]) - 1 if len(items) > 1 and items[0].isdecimal() else 0
+        headings = [name for other in others if other.has_header for name in other.top]
+        sheet.has_header = _is_from_pandas(sheet) or _heads_nodes(sheet, node, edges, headings)
 
 
-def first_edge_is_header(edges: Edges, sheets: list[Sheet], options: Options) -> bool:
-    """What the tables of nodes say of a first row whose two cells are in no other edge."""
-    if may_be_from_pandas(edges) and any(map(_has_pandas_header, sheets)):
+def find(sheet: Sheet, *wanted: Collection[str]) -> bool:
+    """Take as the header a row with one name from each of `wanted`. All above it is a title."""
+    rows = [] if sheet.has_header is False or sheet.is_typed else list(sheet.sample.rows.items())
+    for at, (line, cells) in enumerate(rows[:TITLE_LINES]):
+        words = {cell: bare_name(cell) for cell in cells if not NUMBER.fullmatch(cell)}
+        found = [{cell for cell in words if words[cell] in group} for group in wanted]
+        if not all(found):
+            continue
+        below = [row for _, row in rows[at + 1 :] if row != cells]
+        # A node may be called "source" too, but then it recurs, or has no such partner.
+        is_new = sheet.has_header or all(map(set().union(*found).isdisjoint, below))
+        if is_new and (at == 0 or len(cells) >= max(map(len, below), default=0) - 1):
+            sheet.sample, sheet.has_header = sheet.sample.starting_at(line), True
+            return True
+    return False
+
+
+def with_first_row_settled(
+    edges: Edges, parts: Sequence[Labels | Features], options: Options
+) -> Edges:
+    """The other inputs judge a first row that the table of edges left in doubt."""
+    if not (edges.may_have_header and edges.ends.shape[1] > 1):
+        return edges
+    first = list(map(str, edges.nodes[edges.ends[:, 0]]))
+    is_counted = first == ["0", "1"] and (edges.weight is None or edges.weight[0] == 2)
+    if not (is_counted or (edges.doubtful_names and not are_numbers(first))):
+        return edges
+    mentioned = {
+        name for name in first for part in parts if (ids.as_text(part.nodes) == name).any()
+    }
+    headings = {part.origin.id_name for part in parts}
+    if not headings.isdisjoint(first):
+        return _without_first(edges, first)
+    if _begins_with_0_1(edges, "0" in mentioned) if is_counted else mentioned:
+        return edges
+    lacks_them = any(isinstance(part, Features) for part in parts) or options.edge_columns
+    if edges.doubtful_names and (not edges.count_known(["2"]) if is_counted else lacks_them):
+        return _without_first(edges, first)
+    origins = [part.origin for part in parts]
+    cause = f"cannot tell whether {first} is a header or an edge."
+    otherwise = f"If not, give --header {_headed(origins) or 'none'}."
+    raise edges.origin.error(
+        edges.line(0), f"{cause} {if_header(edges.origin, origins)} {otherwise}"
+    )
+
+
+def if_header(origin: Origin, origins: list[Origin]) -> str:
+    """The option lists every file with a header, and so must the advice."""
+    roles = ",".join(filter(None, [_headed(origins), origin.role]))
+    return f"If this line is a header, give {hint('header', roles)}."
+
+
+def _headed(origins: list[Origin]) -> str:
+    return ",".join(dict.fromkeys(o.role for o in origins if "with a header" in o.how))
+
+
+def _begins_with_0_1(edges: Edges, zero_is_mentioned: bool) -> bool:
+    """Whether a list begins so of its own accord. pandas also heads two columns with 0,1."""
+    numbers = ids.compact(ids.as_text(edges.nodes))
+    if numbers.dtype.kind != "i":
+        return False
+    ends = numbers.to_numpy()[edges.ends]
+    rest = ends[:, 1:]
+    if (np.diff(pd.unique(ends.T.ravel())) == 1).all() or (rest.sum(axis=0) == 1).any():
+        return True  # the nodes are numbered as they appear, or the edge is there again
+    in_order = any((np.diff(side) >= 0).all() for side in (*rest, rest.min(0), rest.max(0)))
+    return (zero_is_mentioned or 0 in rest) and (in_order or rest[:, 0].min() <= 1)
+
+
+def _without_first(edges: Edges, header: list[str]) -> Edges:
+    assert edges.lines is not None
+    origin = edges.origin.copy()
+    origin.how[origin.how.index("no header")] = "with a header"
+    return replace(
+        edges,
+        ends=edges.ends[:, 1:],
+        weight=None if edges.weight is None else edges.weight[1:],
+        types=None if edges.types is None else edges.types[1:],
+        origin=origin,
+        lines=edges.lines[1:],
+        may_have_header=False,
+        header=tuple(header),
+    ).without_unused_nodes()
+
+
+def _heads_nodes(sheet: Sheet, node: int, edges: Edges, headings: list[str]) -> bool:
+    top, name = sheet.top, _top(sheet, node)
+    if all(map(COLUMN_NAME.fullmatch, edges.doubtful_names)):
+        headings = [*headings, *edges.doubtful_names]
+    if edges.count_known([name]) and name not in headings:
+        return False
+    is_numbered = top == ["0", "1"] or (len(top) > 3 and is_counter(top[1:]))
+    if is_numbered or any(_names_numbers(sheet, i) for i in range(sheet.width)[:50]):
         return True
-    if not edges.may_have_header or not edges.first_is_alone():
+    if sheet.width > 1 and (NUMBER.fullmatch(top[-1]) or top[-1] in sheet.below(len(top) - 1)):
+        return sheet.role == "nodes"
+    familiar = {*names.NODE, *names.LABEL, *map(bare_name, [*edges.header, *headings])}
+    is_familiar = not familiar.isdisjoint(map(bare_name, top))
+    is_odd = _stands_out(sheet, node) if sheet.width > 1 else edges.count_known(sheet.below(0)) > 0
+    return sheet.role == "nodes" or is_familiar or is_odd
+
+
+def _settle_top(sheet: Sheet) -> None:
+    """Explain a top row that is blank at first, or shorter than the rows below it."""
+    if sheet.has_header is False or not isinstance(sheet.table, Text):
+        return
+    sample = sheet.sample
+    whole = next(line for line, row in sample.rows.items() if len(row) == sheet.width)
+    if sheet.has_header is None and sample.first_line < whole <= TITLE_LINES:
+        sheet.sample = sample.starting_at(whole)
+        if sheet.top[0] and not any(_names_numbers(sheet, i) for i in range(sheet.width)):
+            sheet.sample = sample
+    if _has_row_names(sheet, sheet.table):
+        sheet.sample = Sample(sheet.sample.rows | {sheet.sample.first_line: ["", *sheet.top]})
+    if sheet.has_header is None and not sheet.top[0] and all(sheet.column(0)[1:]):
+        sheet.has_header = True  # as pandas and R write it, above their row names
+
+
+def _has_row_names(sheet: Sheet, text: Text) -> bool:
+    """R's write.table gives the row names no header cell."""
+    (line, top), *rest = sheet.sample.rows.items()
+    first = [row[0] for _, row in rest]
+    lengths = {text.lengths[other] for other, _ in rest[: max(1, len(rest) - 1)]}
+    even = lengths == {sheet.width} or text.separator == WHITESPACE  # which hides blank cells
+    short = even and text.lengths[line] == len(top) == sheet.width - 1
+    if not (short and len(set(first)) == len(first) and all(top)):
         return False
-    ends = list(map(str, edges.nodes[edges.ends[:, 0]]))
-    if not set(ends).isdisjoint(c for s in sheets for i in id_columns(s) for c in s.below(i)):
-        return False
-    if ends == ["0", "1"]:  # pandas' names, unless the ids go on from there
-        is_labelled = any(s.top[0] in ends and not _is_from_pandas(s.top) for s in sheets)
-        weight_fits = edges.weight is None or edges.weight[0] == 2
-        return weight_fits and not is_labelled and not edges.count_known(["2"])
-    if headed := [sheet for sheet in sheets if sheet.top[0] in ends]:
-        return all(map(COLUMN_NAME.fullmatch, ends)) and any(map(_looks_headed, headed))
-    # Who has to name the columns has a header of unfamiliar words.
-    return bool(options.edge_columns) and not any(map(NUMBER.fullmatch, ends))
-
-
-def may_be_from_pandas(edges: Edges) -> bool:
-    """A list that begins with the edge 0,1 of its own accord is in order, or has 0 again."""
-    if not edges.may_have_header:
-        return False
-    first, rest = edges.ends[:, 0], edges.ends[:, 1:]
-    if list(map(str, edges.nodes[first])) != ["0", "1"]:
-        return False
-    in_order = any((np.diff(ends) >= 0).all() for ends in (*rest, rest.min(0), rest.max(0)))
-    return first[0] not in rest and not in_order
-
-
-def id_columns(sheet: Sheet) -> range:
-    return range(min(sheet.width - 1 or 1, ID_COLUMNS))
-
-
-def _looks_headed(sheet: Sheet) -> bool:
-    """Were it the row of one end, the other end would have features too, or its class recur."""
-    if sheet.role != "labels" or sheet.has_header:
-        return sheet.has_header is not False
-    classes = sheet.below(len(sheet.top) - 1)
-    return sheet.has_header is None and sheet.top[-1] not in classes and len(set(classes)) > 1
+    if text.lines[line - 1].startswith('"'):
+        return True
+    numbered = all(map(str.isdecimal, first))
+    if sheet.role == "edges":  # or else the header lacks the name of the weights
+        weights = len(top) == 2 and has_fractions([row[-1] for _, row in rest])
+        return bool(sheet.has_header) and numbered and not weights
+    words = not any(map(NUMBER.fullmatch, top[1:])) and top[0] not in first
+    return words and (numbered or bare_name(top[0]) not in names.NODE)
 
 
 def _drop_word2vec_sizes(sheet: Sheet) -> bool:
@@ -142,14 +210,27 @@ def _drop_word2vec_sizes(sheet: Sheet) -> bool:
     return True
 
 
-def _has_pandas_header(sheet: Sheet) -> bool:
-    """Such as 0,1 above words."""
-    is_counted = len(sheet.top) > 1 and _is_from_pandas(sheet.top)
-    return is_counted and are_words(sheet.below(1), wholly=True)
+def _is_from_pandas(sheet: Sheet) -> bool:
+    """Such as 0,1 above words or fractions."""
+    is_counted = len(sheet.top) > 1 and sheet.top[0] == "0" and is_counter(sheet.top)
+    return is_counted and (are_words(sheet.below(1), wholly=True) or has_fractions(sheet.below(0)))
 
 
-def _is_from_pandas(top: list[str]) -> bool:
-    return top[0] == "0" and is_counter(top)
+def _stands_out(sheet: Sheet, column: int) -> bool:
+    """Whether all cells under the top one look alike, and it does not."""
+    shapes = {shape(cell) for cell in sheet.below(column) if not is_gap(cell)}
+    is_odd = len(shapes) == 1 and shapes != {"9"} and shape(_top(sheet, column)) not in shapes
+    return is_odd or _names_numbers(sheet, column)
+
+
+def _names_numbers(sheet: Sheet, column: int) -> bool:
+    """Whether the top row has a word in a column of numbers."""
+    name = _top(sheet, column)
+    return not (NUMBER.fullmatch(name) or is_gap(name)) and are_numbers(sheet.below(column))
+
+
+def _top(sheet: Sheet, column: int) -> str:
+    return sheet.top[column] if column < len(sheet.top) else ""
 
 
 def _words(items: list[str]) -> list[set[str]]:

@@ -49,8 +49,8 @@ def joined(batches: list[pd.Series]) -> pd.Series:
 
 
 def numbered(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    """Each id's position among the distinct ids, and those."""
-    if ids.dtype.kind in "iu" and len(ids) and ids.min() >= 0 and ids.max() < 4 * len(ids):
+    """Each id's position among the distinct ids, or -1 for a blank; and those ids."""
+    if ids.dtype == np.int64 and len(ids) and ids.min() >= 0 and ids.max() < 4 * len(ids):
         values = ids.to_numpy(np.int64)  # a table of them all is much quicker than hashing
         present = np.zeros(values.max() + 1, dtype=bool)
         present[values] = True
@@ -68,8 +68,9 @@ def respellings(text: pd.Index) -> dict[str, str]:
 
 
 def respelled(text: pd.Index) -> pd.Index:
-    spellings = respellings(text.dropna().unique())
-    return text.where(~text.isin(list(spellings)), text.map(spellings)) if spellings else text
+    """In one spelling for each whole number, and one Unicode form for each letter."""
+    text = _replaced(text, respellings(text.dropna().unique()))
+    return text if text.str.isascii().all() else text.str.normalize("NFC")
 
 
 def matched(groups: list[pd.Index], fixed: bool) -> tuple[list[pd.Index], dict[str, str]]:
@@ -81,7 +82,7 @@ def matched(groups: list[pd.Index], fixed: bool) -> tuple[list[pd.Index], dict[s
         return [group.astype(np.int64) for group in groups], {}
     if fixed:
         return [groups[0], *(_as_among(group, groups[0]) for group in groups[1:])], {}
-    groups = list(map(as_text, groups))
+    groups = _in_one_form(list(map(as_text, groups)))
     others = groups[0][:0].append([group[~group.str.fullmatch(DIGITS)] for group in groups])
     spellings = respellings(others.unique()) if others.str.fullmatch(FLOAT_SPELLING).all() else {}
     if not others.isin(list(spellings)).all():
@@ -98,13 +99,6 @@ def positions(ids: pd.Index, among: pd.Index) -> np.ndarray:
         again = text[first].get_indexer(respelled(as_text(ids[found < 0])))
         found[found < 0] = np.append(first, -1)[again]
     return found
-
-
-def are_given(labels: pd.Series, markers: list[str]) -> pd.Series:
-    """Whether each label is neither blank nor one of the markers. -1 marks -1.0 too."""
-    distinct = index(labels.dropna().unique()) if markers else pd.Index([])
-    marked = respelled(as_text(distinct)).isin(respelled(pd.Index(markers, dtype="str")))
-    return labels.notna() & ~labels.isin(distinct[marked])
 
 
 def in_order(ids: Any) -> pd.Index:
@@ -124,13 +118,26 @@ def in_order(ids: Any) -> pd.Index:
 
 def folded(names: Any) -> pd.Index:
     """Names as a reader sees them: without case, padding or the many encodings of one letter."""
-    text = pd.Index(list(map(str, names)), dtype=object)
-    return text.str.normalize("NFKC").str.casefold().str.strip().str.rstrip(".")
+    text = respelled(pd.Index(list(map(str, names)), dtype="str")).astype(object)
+    return text.str.normalize("NFKC").str.casefold().str.split().str.join(" ").str.rstrip(".")
 
 
 def quoted(ids: Any, most: int = 5) -> str:
     names = [repr(str(name)) for name in list(ids[:most])]
     return ", ".join(names) + (f" and {len(ids) - most:,} more" if len(ids) > most else "")
+
+
+def _in_one_form(groups: list[pd.Index]) -> list[pd.Index]:
+    """An id that is written in several Unicode forms gets the composed one."""
+    forms = groups[0][:0].append([group[~group.str.isascii()] for group in groups]).unique()
+    composed = forms.str.normalize("NFC")
+    twins = composed.duplicated(False)
+    spellings = dict(zip(forms[twins], composed[twins], strict=True))
+    return [_replaced(group, spellings) for group in groups]
+
+
+def _replaced(text: pd.Index, spellings: dict[str, str]) -> pd.Index:
+    return text.where(~text.isin(list(spellings)), text.map(spellings)) if spellings else text
 
 
 def _as_among(ids: pd.Index, among: pd.Index) -> pd.Index:

@@ -1,98 +1,114 @@
-"""Read columns or arrays as labels: one class for a node, or none."""
+"""Read columns or arrays as labels, as the user wrote them. `targets` says what they mean."""
 
-import re
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from pandas.api.types import is_list_like
 
 from deeper_insights.core.errors import InputError
+from deeper_insights.core.formulas import unescape
 from deeper_insights.features.columns.column import Column, are_gaps
 from deeper_insights.features.columns.numbers import encode_booleans
-from deeper_insights.reading import ids, stray_rows
-from deeper_insights.reading.cells import are_numbers, as_names, bare_name
+from deeper_insights.reading import ids, names, own_output, stray_rows
+from deeper_insights.reading.cells import are_booleans, are_numbers, as_names, bare_name
 from deeper_insights.reading.formats.arrays import Stored, as_array
-from deeper_insights.reading.options import hint
+from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges, Labels, Origin
-from deeper_insights.reading.roles import SEVERAL_LABELS, NodeColumns
+from deeper_insights.reading.roles import NodeColumns
 from deeper_insights.reading.sheet import Sheet
 
-DUMMY_PREFIX = re.compile(r"(?i)(label|class|category|group|target|y)[_=]")  # of pd.get_dummies
+RELEASED_PAGE = ["node", "label", "escaped"]  # where `escaped`, both cells have an apostrophe
 
 
-def from_sheet(sheet: Sheet, columns: NodeColumns, edges: Edges, all_used: bool = False) -> Labels:
-    """`all_used` says that the other columns are not idle."""
+def from_sheet(sheet: Sheet, columns: NodeColumns, edges: Edges, role: str) -> Labels:
     node = [] if columns.node is None else [columns.node]
+    is_ours = columns.labels[0] in own_output.columns(sheet)
+    all_used = is_ours or sheet.role == "nodes" or sheet.top[:3] == RELEASED_PAGE
     origin = sheet.described(
         range(sheet.width) if all_used else node + columns.labels + columns.masks
     )
     if sheet.width == 1:
-        return _from_one_column(sheet, edges, origin)
-    rows = sheet.read(node, columns.labels + columns.masks)
-    if columns.node is None:
-        nodes = edges.by_position(len(rows), origin).set_axis(rows.index)
-    else:
-        rows = stray_rows.dropped_from_nodes(rows, sheet, columns.node, edges, origin)
-        nodes, origin.id_name = rows[columns.node], sheet.name(columns.node)
-    if len(columns.labels) > 1:
-        labels = _from_indicators(sheet, rows[columns.labels], origin)
-    else:
-        labels = _as_classes(rows[columns.labels[0]], origin)
-    if columns.masks:
-        labels = as_names(labels.where(_are_for_training(sheet, rows[columns.masks], origin)))
-    return Labels(nodes, labels, origin, sheet.name(columns.labels[0]))
-
-
-def from_array(stored: Stored, edges: Edges) -> Labels:
-    values, origin = stored.values, stored.origin.copy()
-    values = np.array(values, dtype=object) if isinstance(values, list) else as_array(values)
-    values = sp.csr_array(values).toarray() if sp.issparse(values) else values
-    mask = _training_mask(stored.mask, len(values), origin) if stored.mask is not None else None
-    if values.ndim == 2:
-        values = values[:, 0] if values.shape[1] == 1 else _from_rows(values, mask, origin)
-    if values.ndim != 1:
-        raise _not_one_label(values, origin)
-    series = pd.Series(values.astype(np.float32) if values.dtype == np.float16 else values)
-    if mask is not None:
-        series = series.astype(float if series.dtype.kind in "biu" else series.dtype).where(mask)
-    series = _without_negatives(series.infer_objects(), origin)
-    if stored.classes is not None and series.dtype.kind in "iuf":
-        series = series.map(dict(enumerate(stored.classes))).where(
-            series < len(stored.classes), series
+        return _from_one_column(sheet, edges, origin, role)
+    origin.id_name = sheet.name(node[0]) if node else ""
+    if sheet.top[:3] == RELEASED_PAGE:
+        rows = sheet.read(text=range(3))
+        nodes, labels = (rows[i].mask(rows[2] == "yes", rows[i].str[1:]) for i in (0, 1))
+        return Labels(nodes, labels, origin, role=role)
+    if is_ours:
+        return own_output.labels(sheet, node[0], origin, role)
+    if sheet.role == "labels":  # it may be the page's download, or have been our suggestions
+        sheet.is_escaped = (
+            role != "labels" or bool(sheet.named({"guess"})) or not _has_apostrophes(edges)
         )
-    return _in_order(series, edges.with_nodes(stored.nodes), origin)
+
+    rows = sheet.read(node, columns.labels + columns.masks)
+    if node:
+        rows = stray_rows.dropped_from_nodes(rows, sheet, node[0], edges, origin)
+    nodes = rows[node[0]] if node else edges.by_position(len(rows), origin).set_axis(rows.index)
+    cells = rows[columns.labels]
+    labels = (
+        _from_columns(sheet, cells, origin)
+        if cells.shape[1] > 1
+        else _tidy(cells.iloc[:, 0], origin)
+    )
+    found = Labels(nodes, labels, origin, sheet.name(columns.labels[0]), role)
+    return _split(found, sheet, rows[columns.masks]) if columns.masks else found
 
 
-def _as_classes(cells: pd.Series, origin: Origin) -> pd.Series:
+def from_array(stored: Stored, edges: Edges, options: Options, role: str) -> Labels:
+    values, origin = stored.values, stored.origin.copy()
+    if isinstance(values, list | tuple | set | range):
+        cells = pd.Series(list(values), dtype=object)
+    else:
+        array = sp.csr_array(values).toarray() if sp.issparse(values) else as_array(values)
+        array = array.astype(np.float32) if array.dtype == np.float16 else array
+        array = array[:, 0] if array.shape[1:] == (1,) else array
+        if array.ndim != 1 and not _are_indicators(array):
+            cause = "one label, or one row of 0 and 1, is needed for each node"
+            raise InputError(f"{origin.name}: {cause}, not an array of shape {array.shape}.")
+        cells = pd.Series(array) if array.ndim == 1 else _from_rows(array, range(array.shape[1]))
+    cells.index += 1
+    could_be_ids = options.positive is not None or not are_numbers(list(map(str, cells[:1])))
+    if could_be_ids and stored.nodes is None and _are_examples(cells, edges):
+        return _examples(cells.infer_objects(), origin, options, role)
+    if stored.mask is not None:
+        cells = cells.astype(object).where(_training_mask(stored.mask, len(cells), origin))
+    if stored.classes is not None:
+        named = dict(enumerate(map(str, stored.classes)))
+        cells = cells.map(
+            lambda c: frozenset(map(named.get, c, c)) if is_list_like(c) else named.get(c, c)
+        )
+    nodes = edges.with_nodes(stored.nodes).by_position(len(cells), origin)
+    return Labels(nodes, _tidy(cells, origin), origin, role=role, has_ids=False)
+
+
+def _tidy(cells: pd.Series, origin: Origin) -> pd.Series:
+    """Names, numbers and sets of tags. A file's names are text, whatever its format."""
     if cells.dtype == object or isinstance(cells.dtype, pd.ArrowDtype):
-        is_list = ~cells.map(pd.api.types.is_hashable).astype(bool)
-        origin.refuse(is_list, f"the label is a list. {SEVERAL_LABELS}")
+        cells = cells.astype(object)
+        lists = cells[cells.map(is_list_like).astype(bool)]
+        if len(lists) and not isinstance(lists.iloc[0], frozenset):
+            return _from_lists(lists).combine_first(cells.drop(lists.index)).reindex(cells.index)
+        if len(lists):
+            return cells
     return ids.as_text(as_names(cells)) if origin.is_file else as_names(cells)
 
 
-def _in_order(values: pd.Series, edges: Edges, origin: Origin) -> Labels:
-    values = values.set_axis(range(1, len(values) + 1))
-    return Labels(edges.by_position(len(values), origin), _as_classes(values, origin), origin)
+def _from_lists(lists: pd.Series) -> pd.Series:
+    items = [each.tolist() if hasattr(each, "tolist") else list(each) for each in lists]
+    if len(set(map(len, items))) == 1 and len(items[0]) > 1 and _are_indicators(np.array(items)):
+        return _from_rows(np.array(items), range(len(items[0]))).set_axis(lists.index)
+    return pd.Series([frozenset(each) for each in items], lists.index, object)
 
 
-def _without_negatives(values: pd.Series, origin: Origin) -> pd.Series:
-    """Among whole numbers in the nodes' order, a negative one means unlabelled."""
-    if values.dtype.kind not in "if" or (values.dropna() % 1).any() or not (values < 0).any():
-        return values
-    negative = values < 0
-    origin.how.append(f"{negative.sum():,} negative value(s) as unlabelled")
-    if values[negative].nunique() > 1:
-        origin.warn(
-            f"the negative values {ids.quoted(as_names(values[negative]).unique())} all mean "
-            "unlabelled. The target looks like a quantity, and we predict one class. If they are "
-            "classes, give the labels with the nodes' ids."
-        )
-    return values.mask(negative)
-
-
-def _from_one_column(sheet: Sheet, edges: Edges, origin: Origin) -> Labels:
-    """OGB's layout: line i holds the label of node i, and an empty line is a node too."""
+def _from_one_column(sheet: Sheet, edges: Edges, origin: Origin, role: str) -> Labels:
+    """Either some nodes, or OGB's layout: line i holds the label of node i, and may be empty."""
     cells, count = as_names(sheet.read(text=[0], blank_rows=True)[0]), edges.positions
+    if _are_examples(cells.dropna(), edges):
+        return _examples(cells.dropna(), origin, sheet.options, role)
     if count is not None and cells.iloc[count:].isna().all():
         cells = cells.iloc[:count]
     if len(cells) != count and not (count and len(cells) > count and are_numbers(sheet.column(0))):
@@ -101,53 +117,77 @@ def _from_one_column(sheet: Sheet, edges: Edges, origin: Origin) -> Labels:
             "0. Or else add a column of ids."
         )
     origin.how.append("row by row, without ids")
-    if are_numbers(sheet.column(0)):
-        numbers = pd.to_numeric(cells, errors="coerce")
-        cells = numbers if (numbers.notna() | are_gaps(cells)).all() else cells
-    return _in_order(_without_negatives(cells, origin), edges, origin)
+    cells = cells.set_axis(range(1, len(cells) + 1))
+    return Labels(edges.by_position(len(cells), origin), cells, origin, role=role, has_ids=False)
 
 
-def _from_indicators(sheet: Sheet, rows: pd.DataFrame, origin: Origin) -> pd.Series:
-    """A column of 0 and 1 for each class. A row of zeros is unlabelled."""
-    marks = np.column_stack([_truths(sheet, rows[i], origin) for i in rows])
-    classes = list(map(sheet.name, rows))
-    if all(map(DUMMY_PREFIX.match, classes)):
-        classes = [DUMMY_PREFIX.sub("", name, count=1) for name in classes]
-    mend = f"To predict one of the columns, name it with {hint('label_columns')}."
-    origin.refuse(pd.Series(marks.sum(axis=1) > 1, rows.index), f"{SEVERAL_LABELS} {mend}")
-    origin.how.append("a column for each class")
-    names = pd.Series(np.array(classes)[marks.argmax(axis=1)], rows.index, dtype="str")
-    return names.where(marks.any(axis=1))
+def _are_examples(cells: pd.Series, edges: Edges) -> bool:
+    """Whether these are the ids of some of the nodes, and not a label for each."""
+    is_short = 0 < len(cells) < len(edges.nodes)
+    return (
+        is_short
+        and 2 * edges.count_known(list(map(str, cells)))
+        > len(cells)
+        == cells.astype("str").nunique()
+    )
 
 
-def _from_rows(rows: np.ndarray, mask: np.ndarray | None, origin: Origin) -> np.ndarray:
-    """A row of indicators or of probabilities for each node."""
-    if rows.dtype == object:
-        rows = pd.DataFrame(rows).infer_objects().to_numpy()
-    if rows.dtype.kind not in "biuf" or ((rows < 0) | (rows > 1)).any():
-        raise _not_one_label(rows, origin)
-    rows = np.nan_to_num(rows.astype(float)) * (1 if mask is None else mask[:, None])
-    totals = rows.sum(axis=1).round(2)
-    origin.refuse(pd.Series(totals > 1, range(1, len(rows) + 1)), SEVERAL_LABELS)
-    return np.where(totals == 1, rows.argmax(axis=1), np.nan)
+def _examples(nodes: pd.Series, origin: Origin, options: Options, role: str) -> Labels:
+    origin.how.append("nodes as examples")
+    labels = pd.Series(own_output.sought(options), nodes.index)
+    return Labels(nodes, labels, origin, role=role, kind="search")
 
 
-def _not_one_label(values: np.ndarray, origin: Origin) -> InputError:
-    cause = f"one label per node is needed, not an array of shape {values.shape}"
-    return InputError(f"{origin.name}: {cause}. We predict one class, not several labels.")
+def _from_columns(sheet: Sheet, cells: pd.DataFrame, origin: Origin) -> pd.Series:
+    """A column of 0 and 1 for each class or tag; or else a tag in each cell."""
+    if not (sheet.has_header and all(are_booleans(sheet.column(i)) for i in cells)):
+        rows = cells.apply(lambda column: ids.as_text(as_names(column))).to_numpy(object)
+        return pd.Series([frozenset(row[pd.notna(row)]) or None for row in rows], cells.index)
+    tags = list(map(sheet.name, cells))
+    if all(map(names.INDICATOR.match, tags)):
+        tags = [names.INDICATOR.sub("", name, count=1) for name in tags]
+    origin.how.append("a column for each class or tag")
+    marks = np.column_stack([_truths(sheet, cells[i], origin) for i in cells])
+    is_blank = np.all([are_gaps(cells[i]) for i in cells], axis=0)
+    return _from_rows(marks, tags).mask(is_blank).set_axis(cells.index)
 
 
-def _are_for_training(sheet: Sheet, masks: pd.DataFrame, origin: Origin) -> np.ndarray:
-    """Other nodes' labels are held out, or mere fillers."""
-    names = {i: bare_name(sheet.name(i)) for i in masks}
-    first = next((i for i in masks if "train" in names[i]), None)
-    if first is not None:
-        origin.how.append(f"labels within '{sheet.name(first)}' only")
-        return _truths(sheet, masks[first], origin)
-    origin.how.append("without the labels of validation and test nodes")
-    if any(part in name for name in names.values() for part in ("val", "dev", "test")):
-        return ~np.any([_truths(sheet, masks[i], origin) for i in masks], axis=0)
-    return ids.as_text(masks.iloc[:, 0]).fillna("train").str.match("(?i)train").to_numpy()
+def _are_indicators(rows: np.ndarray) -> bool:
+    """Or probabilities. A row of -1 or NaN is unlabelled."""
+    return (
+        rows.ndim == 2
+        and rows.dtype.kind in "biuf"
+        and not ((rows != -1) & (abs(rows - 0.5) > 0.5)).any()
+    )
+
+
+def _from_rows(rows: np.ndarray, tags: Sequence[Any]) -> pd.Series:
+    """The set of tags in each row. Of probabilities that sum to one, the largest counts."""
+    is_blank = ~(rows >= 0).any(axis=1)
+    are_shares = np.isclose(rows.sum(axis=1, keepdims=True), 1, atol=0.01)
+    marks = np.where(are_shares, np.arange(len(tags)) == rows.argmax(axis=1)[:, None], rows >= 0.5)
+    _, first, codes = np.unique(np.packbits(marks, axis=1), True, True, axis=0)
+    sets = [frozenset(tags[i] for i in np.flatnonzero(marks[row])) for row in first]
+    return pd.Series(sets, dtype=object).take(codes).reset_index(drop=True).mask(is_blank)
+
+
+def _split(part: Labels, sheet: Sheet, masks: pd.DataFrame) -> Labels:
+    """The labels of validation and test nodes are held out. Any others outside are fillers."""
+    headings = {i: bare_name(sheet.name(i)) for i in masks}
+    if set(headings.values()) <= names.SPLIT:
+        cells = ids.as_text(masks.iloc[:, 0])
+        held_out = ~(are_gaps(cells) | cells.str.match("(?i)train").to_numpy())
+        training = ~held_out
+    else:
+        marks = {i: _truths(sheet, masks[i], part.origin) for i in masks}
+        trains = [marks.pop(i) for i in masks if "train" in headings[i]]
+        held_out = np.any([np.zeros(len(masks), dtype=bool), *marks.values()], axis=0)
+        training = trains[0] if trains else ~held_out
+        held_out &= ~training & (part.labels[held_out].nunique() > 1)  # one value is a filler
+    counts = held_out if part.role == "check labels" else training | held_out
+    if unused := part.labels[~counts].count():
+        part.origin.how.append(f"without {unused:,} label(s) by '{sheet.name(masks.columns[0])}'")
+    return part._replace(labels=part.labels.where(counts), held_out=held_out)
 
 
 def _training_mask(mask: np.ndarray, count: int, origin: Origin) -> np.ndarray:
@@ -164,3 +204,9 @@ def _truths(sheet: Sheet, cells: pd.Series, origin: Origin) -> np.ndarray:
     values = pd.Series(encode_booleans(column), column.cells.index)
     origin.refuse(values.isna(), f"column '{column.name}' needs 0 or 1.")
     return values.reindex(cells.index).to_numpy() == 1
+
+
+def _has_apostrophes(edges: Edges) -> bool:
+    """Whether the user's own ids look as if we had escaped them."""
+    quoted = edges.nodes[edges.nodes.str.startswith("'")] if ids.is_text(edges.nodes) else []
+    return any(unescape(name) != name for name in quoted)

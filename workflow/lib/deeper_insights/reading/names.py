@@ -21,10 +21,21 @@ ONE_WAY, BOTH_WAYS = {"directed", "true", "1"}, {"undirected", "mutual", "false"
 ALWAYS_LABEL = {"label", "labels"}
 ONLY_LABEL = ALWAYS_LABEL | {":label", "class", "target", "y"}
 LABEL = ONLY_LABEL | {"category", "group", "modularityclass"}  # these may be features as well
+LABEL_BY_SURENESS = LABEL, ONLY_LABEL, ALWAYS_LABEL
+OF_TARGET: dict[str | None, set[str]] = {"number": {"value"}, "tags": {"tag", "tags"}}
+INDICATOR = re.compile(
+    r"(?i)(label|class|category|group|target|tag|y)[_=]"
+)  # as get_dummies begins
 FEATURE = {"feature", "featureid", "attribute", "word", "term"}
-PART_OF_SPLIT = r"train(?:ing)?|val(?:id(?:ation)?)?|dev|test(?:ing)?"
+PART_OF_SPLIT = r"train(?:ing)?|val(?:id(?:ation)?)?|dev|test(?:ing)?|eval|h[eo]ld.?out"
 MASK = re.compile(rf"(?:is)?({PART_OF_SPLIT})(mask)?\d*")
 SPLIT = {"split", "set", "subset", "partition", "fold"}
+QUANTITY = re.compile(
+    r".*(price|cost|income|salary|amount|revenue|score|count|weight|views|visits)|age|value"
+)
+# Words in a file's name that say nothing of the kind of its edges.
+ANY_EDGES = {"edge", "edges", "edgelist", "links", "graph", "network", "data", "part", "batch"}
+ANY_EDGES |= {"more", "new", "old", "extra", "other", "rest", "first", "second", "half", "copy"}
 
 # Columns that a program adds for its own use: those that give it away, and any further ones.
 PROGRAMS_OWN = [

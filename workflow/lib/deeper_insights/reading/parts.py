@@ -7,10 +7,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.graphs.graph import Block
 from deeper_insights.reading import ids
 
 
@@ -51,46 +49,40 @@ class Edges:
     may_have_header: bool = False  # the first edge, which nothing proved to be one
     directed: bool | np.ndarray = False  # of all edges, or of each
     types: pd.Categorical | None = None
+    type_column: str = ""
     header: tuple[str, ...] = ()  # the names of the two ends
-    is_target: np.ndarray | None = None  # of each node, if sources and targets are two kinds
+    kind: str = ""  # what tells these edges from those of other inputs
+    lone: tuple[Any, Any] = ((), ())  # the sources and targets of rows that lack their other end
 
     @classmethod
-    def of_rows(cls, source: pd.Series, target: pd.Series, origin: Origin) -> Self:
-        origin.refuse(source.isna() | target.isna(), "an edge needs two ends, and one is blank.")
-        count = len(source)  # one range for both, as joining two would spell them out
-        both = [source.set_axis(range(count)), target.set_axis(range(count, 2 * count))]
-        codes, nodes = ids.numbered(ids.joined(both) if origin.is_file else pd.concat(both))
-        return cls(nodes, codes.reshape(2, -1), None, origin, source.index)
+    def none_among(cls, nodes: Any, origin: Origin) -> Self:
+        return cls(ids.index(nodes), np.zeros((2, 0), dtype=int), None, origin)
 
     def with_nodes(self, names: Any) -> "Edges":
         """Rows that bring their own ids follow those."""
-        return self if names is None else Edges(ids.index(names), self.ends, None, self.origin)
+        return self if names is None else Edges.none_among(names, self.origin)
 
-    def first_is_alone(self) -> bool:
-        """Whether there are other edges, and none has an end of the first."""
-        rest = self.ends[:, 1:]
-        return bool(rest.size) and not any((rest == end).any() for end in self.ends[:, 0])
+    def side(self, end: int) -> np.ndarray:
+        """Whether each node occurs among the sources (0), or among the targets (1)."""
+        return marked(len(self.nodes), self.ends[end], np.array(self.lone[end], dtype=int))
 
-    def without_first(self) -> Self:
-        """Once the first row has proved to be a header."""
-        assert self.lines is not None
-        first, origin = self.ends[:, 0], self.origin.copy()
-        origin.how[origin.how.index("no header")] = "with a header"
-        kept = marked(len(self.nodes), self.ends[:, 1:])
-        return replace(
-            self,
-            nodes=ids.compact(self.nodes[kept]) if origin.is_file else self.nodes[kept],
-            ends=(kept.cumsum() - 1)[self.ends[:, 1:]],
-            weight=None if self.weight is None else self.weight[1:],
-            types=None if self.types is None else self.types[1:],
-            origin=origin,
-            lines=self.lines[1:],
-            may_have_header=False,
-            header=tuple(map(str, self.nodes[first])),
-        )
+    def without_unused_nodes(self) -> Self:
+        kept = self.side(0) | self.side(1)
+        nodes, position = self.nodes[kept], kept.cumsum(dtype=np.int32) - 1
+        sources, targets = (position[np.array(each, dtype=int)] for each in self.lone)
+        nodes = ids.compact(nodes) if self.origin.is_file else nodes
+        return replace(self, nodes=nodes, ends=position[self.ends], lone=(sources, targets))
 
     def line(self, edge: Any) -> object:
         return edge + 1 if self.lines is None else self.lines[edge]
+
+    @cached_property
+    def doubtful_names(self) -> list[str]:
+        """The cells of a first row that may be a header, if no other edge has either."""
+        rest = self.ends[:, 1:]
+        if not (self.may_have_header and rest.size) or any(end in rest for end in self.ends[:, 0]):
+            return []
+        return list(map(str, self.nodes[self.ends[:, 0]]))
 
     def count_known(self, cells: list[str]) -> int:
         """How many of these distinct cells name a node."""
@@ -120,27 +112,20 @@ class Edges:
 
 class Labels(NamedTuple):
     nodes: pd.Series  # the index holds line numbers
-    labels: pd.Series
+    labels: pd.Series  # as the user wrote them; a list of tags is a frozenset
     origin: Origin
     name: str = ""  # of their column
-
-
-class Features(NamedTuple):
-    nodes: pd.Series  # one for each row of the matrix
-    matrix: np.ndarray | sp.csr_array
-    origin: Origin
-    columns: pd.DataFrame | None = None  # as the user gave them, to compare with the labels
-    kinds: list[str] | None = None  # how each was encoded, if they are a node table's
-    blocks: tuple[Block, ...] = ()
+    role: str = "labels"  # or corrections, or check labels
+    held_out: np.ndarray | bool = False  # the rows that a split keeps for validation or testing
+    repeated: np.ndarray | bool = False  # the rows of our own output that were given before
+    has_ids: bool = True
+    kind: str | None = None  # of target, if the source tells
 
 
 class Kept(NamedTuple):
     nodes: pd.Series
-    columns: pd.DataFrame  # to copy into the output
+    columns: pd.DataFrame  # to copy into the output, or to link the rows
     origin: Origin
-
-
-Placed = tuple[Features, np.ndarray]  # with the node number of each row
 
 
 def marked(count: int, *groups: np.ndarray) -> np.ndarray:

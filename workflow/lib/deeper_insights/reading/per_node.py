@@ -6,14 +6,16 @@ from typing import Any
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import features, files, ids, labels, names, roles, stray_rows
-from deeper_insights.reading.cells import NUMBER, as_names, bare_name, has_fractions, is_gap
+from deeper_insights.reading import features, files, ids, labels, marks, names, roles, stray_rows
+from deeper_insights.reading.cells import NUMBER, as_names, bare_name, is_gap
+from deeper_insights.reading.features import Features
 from deeper_insights.reading.formats import arrays
 from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Features, Kept, Labels
+from deeper_insights.reading.parts import Edges, Kept, Labels
 from deeper_insights.reading.roles import NodeColumns
 from deeper_insights.reading.sheet import Sheet
 
+NO_FEATURE = "labels, and no feature"
 AGREEING = 0.75  # of the given labels: a column that has so many is an earlier version of them
 
 
@@ -37,8 +39,11 @@ class PerNode:
         if self.options.column_kinds and self.table is None and self.own_table is None:
             raise InputError(f"{hint('column_kinds')} needs a node table: give --nodes.")
 
-    def read_labels(self) -> list[Labels]:
-        """Also gives every sheet's columns its roles, so that no label becomes a feature."""
+    def read_labels(self, further: dict[str, list[Any]]) -> list[Labels]:
+        """`further` are corrections and check labels.
+
+        This also gives every sheet's columns its roles, so that no label becomes a feature.
+        """
         obeying = self._obeying()
         items = {sheet: self.options.listed("label_columns") for sheet in obeying}
         found = [self._labels(source, items) for source in self.labels]
@@ -51,6 +56,9 @@ class PerNode:
                 found = self._with_labels_of(sheet, columns, found, given, sheet in obeying)
         if not found and self.own_labels is not None:
             found = [self._labels(self.own_labels, {})]
+        found += [
+            self._further(each, role) for role, sources in further.items() for each in sources
+        ]
         if isinstance(self.features, Sheet):
             lack_ids = any(columns.node is None for columns in self.roles.values())
             self.roles[self.features] = roles.of_features(self.features, self.edges, lack_ids)
@@ -89,17 +97,22 @@ class PerNode:
                 spared = {node, *columns.labels, *sheet.named({""})}
                 chosen = [i for i in range(sheet.width) if i not in spared]
             chosen = [i for i in dict.fromkeys(chosen) if sheet.name(i) not in seen]
-            header = list(map(sheet.name, chosen))
-            seen.update(header)
-            if chosen:
-                origin = sheet.described(())
-                origin.id_name = sheet.name(node)
-                rows = sheet.read([node], chosen).dropna(subset=node)
-                rows = stray_rows.dropped_from_nodes(rows, sheet, node, self.edges, origin)
-                kept.append(Kept(rows[node], rows[chosen].set_axis(header, axis=1), origin))
+            seen.update(map(sheet.name, chosen))
+            kept += [self._columns(sheet, node, chosen)] if chosen else []
         if wanted:
             raise InputError(f"{hint('keep_columns')}: no table of nodes has {ids.quoted(wanted)}.")
         return kept
+
+    def read_linking(self) -> list[Kept]:
+        """The columns that `link_by` names."""
+        if not (items := self.options.listed("link_by")):
+            return []
+        if (sheet := self.table) is None or (node := self.roles[sheet].node) is None:
+            raise InputError(f"{hint('link_by')} needs a node table: give --nodes.")
+        chosen = list(dict.fromkeys(sheet.chosen("link_by", items)))
+        if any(self.roles[sheet].left_out.get(i) == NO_FEATURE for i in chosen):
+            raise InputError(f"{hint('link_by')} names the labels, which would give them away.")
+        return [self._columns(sheet, node, chosen)]
 
     def no_labels(self) -> InputError:
         """Names the table's emptiest column, which is the likeliest."""
@@ -117,11 +130,32 @@ class PerNode:
             f"Name it, as in {example}, or give a file of labels."
         )
 
-    def _labels(self, source: Any, items: dict[Sheet, list[str]]) -> Labels:
+    def _columns(self, sheet: Sheet, node: int, chosen: list[int]) -> Kept:
+        origin = sheet.described(())
+        origin.id_name = sheet.name(node)
+        rows = sheet.read([node], chosen).dropna(subset=node)
+        rows = stray_rows.dropped_from_nodes(rows, sheet, node, self.edges, origin)
+        return Kept(
+            rows[node], rows[chosen].set_axis(list(map(sheet.name, chosen)), axis=1), origin
+        )
+
+    def _labels(self, source: Any, items: dict[Sheet, list[str]], role: str = "labels") -> Labels:
         if not isinstance(source, Sheet):
-            return labels.from_array(arrays.stored(source, "labels"), self.edges)
-        self.roles[source] = roles.of_labels(source, self.edges, items.get(source, []))
-        return labels.from_sheet(source, self.roles[source], self.edges)
+            return labels.from_array(source, self.edges, self.options, role)
+        columns = roles.of_labels(source, self.edges, items.get(source, []))
+        self.roles |= {source: columns} if role == "labels" else {}
+        return labels.from_sheet(source, columns, self.edges, role)
+
+    def _further(self, source: Any, role: str) -> Labels:
+        """Text names a column of the node table. A table has `label_columns` only if they fit."""
+        if isinstance(source, str) and (sheet := self.table) is not None:
+            columns = NodeColumns(self.roles[sheet].node, sheet.matches(source))
+            self.roles[sheet].leave_out(columns.labels, NO_FEATURE)
+            return labels.from_sheet(sheet, columns, self.edges, role)
+        source = source if isinstance(source, Sheet | arrays.Stored) else self.own_table
+        items = self.options.listed("label_columns")
+        fitting = [s for s in sheets(source) if all(map(s.matches, items)) and not _is_plain(s)]
+        return self._labels(source, dict.fromkeys(fitting, items), role)
 
     def _with_labels_of(
         self,
@@ -134,12 +168,12 @@ class PerNode:
         """A node table's labels join those `found`, unless it has one for every node."""
         if not columns.labels or set(columns.labels) <= set(_same_file(sheet, given)):
             return found
-        own = labels.from_sheet(sheet, columns, self.edges, all_used=True)
-        share = ids.are_given(own.labels, self.options.listed("unlabelled")).mean()
+        own = labels.from_sheet(sheet, columns, self.edges, "labels")
+        share = marks.share_filled(own.labels, self.options)
         is_sure = is_chosen or columns.labels[0] in (*columns.kinds, *sheet.named(names.ONLY_LABEL))
         if found and share >= 0.5 and not is_sure:  # a feature with a name such as `category`
             return found
-        columns.leave_out(columns.labels, "labels, and no feature")
+        columns.leave_out(columns.labels, NO_FEATURE)
         joins = share < 1 and sheet is not self.own_table and not columns.masks
         return [own, *found] if joins or not found else found
 
@@ -148,21 +182,18 @@ class PerNode:
     ) -> None:
         """Columns that are the labels, or an earlier version of them."""
         columns = self.roles[sheet]
-        columns.leave_out(_same_file(sheet, given), "labels, and no feature")
+        columns.leave_out(_same_file(sheet, given), NO_FEATURE)
         used = {bare_name(other.name(i)) for other, r in given.items() for i in r.labels}
         used |= {bare_name(part.name) for part in found if part.name}
         named = set(sheet.named(used | names.ONLY_LABEL)) - set(roles.coordinates(sheet))
         for i in [i for i in columns.features if i in named]:
             is_wanted = i in columns.kinds or self.options.feature_columns or self.feature_columns
-            is_named = i in sheet.named(names.ALWAYS_LABEL) or (
-                i in sheet.named(used) and not has_fractions(sheet.column(i))
-            )
-            if is_named and not is_wanted:
-                is_copy = not (sheet is self.table and roles.holds_captions(sheet, i, self.edges))
+            if i in sheet.named(used | names.ALWAYS_LABEL) and not is_wanted:
+                is_copy = not (sheet is self.table and i in roles.captions(sheet, self.edges))
             else:
                 is_copy = columns.node is not None and _agree(sheet, columns.node, i, found)
             if is_copy:
-                columns.leave_out([i], "labels, and no feature")
+                columns.leave_out([i], NO_FEATURE)
 
     def _obeying(self) -> list[Sheet]:
         """The sheets that `label_columns` is meant for.
@@ -172,7 +203,7 @@ class PerNode:
         items = self.options.listed("label_columns")
         among = sheets(*self.labels, self.table, self.own_table)
         if all(map(str.isdecimal, items)):
-            found = [sheet for sheet in among if not has_plain_header(sheet)][:1]
+            found = [sheet for sheet in among if not _is_plain(sheet)][:1]
         else:
             found = [sheet for sheet in among if all(map(sheet.matches, items))]
         return (found or among[:1]) if items else []
@@ -200,7 +231,7 @@ def sheets(*sources: Any) -> list[Sheet]:
     return [source for source in sources if isinstance(source, Sheet)]
 
 
-def has_plain_header(sheet: Sheet) -> bool:
+def _is_plain(sheet: Sheet) -> bool:
     """As `suggest` and the page write it."""
     return bool(sheet.named({"node"}) and sheet.named({"label"}))
 

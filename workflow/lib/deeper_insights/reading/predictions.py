@@ -7,7 +7,7 @@ import pandas as pd
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.core.storage import PathLike
-from deeper_insights.reading import ids
+from deeper_insights.reading import headers, ids
 from deeper_insights.reading.cells import as_names
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.sheet import Sheet
@@ -16,8 +16,8 @@ from deeper_insights.reading.sheet import Sheet
 def read_runs(path: PathLike, value: str, optional: tuple[str, ...] = ()) -> pd.DataFrame:
     """The columns run, node and `value`, and those of `optional` that the file has."""
     sheet, needed = Sheet(path, "predictions", Options()), ("run", "node", value)
-    sheet.find_header(*({name} for name in needed))
-    sheet.settle_top(())
+    sheet.is_escaped = True
+    headers.find(sheet, *({name} for name in needed))
     found = {name: sheet.named({name}) for name in (*needed, *optional)}
     if any(len(found[name]) != 1 for name in needed):
         raise sheet.error(f"the columns {', '.join(needed)} are needed, and these are {sheet.top}.")

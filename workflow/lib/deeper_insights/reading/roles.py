@@ -1,42 +1,31 @@
-"""Which column of a table holds what: told by an option, by its name, or by its cells."""
+"""Which columns of a table with a row per node hold the ids, the labels and the features."""
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.column import MOSTLY
-from deeper_insights.reading import files, names
+from deeper_insights.reading import files, names, own_output
 from deeper_insights.reading.cells import (
     are_booleans,
     are_numbers,
     are_words,
     bare_name,
     has_fractions,
-    is_counter,
     is_gap,
 )
-from deeper_insights.reading.formats import exports
 from deeper_insights.reading.options import KINDS, ROLES, hint
 from deeper_insights.reading.parts import Edges
 from deeper_insights.reading.sheet import Sheet
 
 MOST_CLASSES_LABELLED_ONCE = 500
-SEVERAL_LABELS = "This looks like several labels per node, and we predict one class."
-
-
-class EdgeColumns(NamedTuple):
-    source: int
-    target: int
-    weight: int | None
-    type: int | None
-    direction: int | None
+COLUMNS_TO_TRY = 50  # for the ids
 
 
 @dataclass
 class NodeColumns:
     node: int | None  # without one, a row's position is its node
-    labels: list[int] = field(default_factory=list)  # one, or one for each class
+    labels: list[int] = field(default_factory=list)  # one, or one for each class or tag
     features: list[int] = field(default_factory=list)
     masks: list[int] = field(default_factory=list)  # of training and test nodes
     kinds: dict[int, str] = field(default_factory=dict)  # as the user declared them
@@ -47,50 +36,23 @@ class NodeColumns:
         self.features = [i for i in self.features if i not in self.left_out]
 
 
-def of_edges(sheet: Sheet, ends_come_first: bool = False) -> EdgeColumns:
-    """`ends_come_first` in a table that a format's reader has made."""
-    typed = sheet.options.listed("edge_types")
-    types = [] if typed == ["none"] else _chosen(sheet, "edge_types", typed, range(1, 2))
-    weights = sheet.named({"weight"}) or sheet.named(names.WEIGHT)
-    items = sheet.options.listed("edge_columns")
-    if ends_come_first:
-        chosen = [] if len(items) == 2 else _chosen(sheet, "edge_columns", items[-1:], range(1, 2))
-        source, target, weights = 0, 1, chosen if items else weights
-    elif items:
-        source, target, *weights = _chosen(sheet, "edge_columns", items, range(2, 4))
-    else:
-        source, target, *unnamed = _ends(sheet, weights + types)
-        weights = unnamed or [i for i in weights if i not in types]
-        if unnamed and not types and are_words(sheet.column(unnamed[0]), wholly=True):
-            types, weights = [] if typed else unnamed, []
-    directions = [i for i in sheet.named(names.DIRECTION) if _holds_directions(sheet, i)]
-    if not (typed or types):
-        taken = {source, target, *weights[:1], *directions}
-        types = [i for name in names.EDGE_TYPE for i in sheet.named({name}) if i not in taken]
-        types = [i for i in types if any(sheet.column(i))] or types
-    first = (found[0] if found else None for found in (weights, types, directions))
-    return EdgeColumns(source, target, *first)
-
-
 def of_labels(sheet: Sheet, edges: Edges, items: list[str]) -> NodeColumns:
     """`items` are what the user gave as `label_columns`."""
     if files.suffix(sheet.source) == ".content":
         return _of_linqs(sheet)
     if sheet.width == 1:
         return NodeColumns(None, [0])
-    node, labels = _chosen_labels(sheet, items)
+    node, chosen = _chosen_labels(sheet, items)
     found = NodeColumns(node_column(sheet, edges) if node is None else node, masks=_masks(sheet))
-    found.labels = labels or _label_columns(sheet, found.node, edges)
-    if len(found.labels) > 1 and not labels:
-        raise _unclear(sheet, "label_columns")
-    if not found.labels:
-        others = [i for i in range(sheet.width) if i != found.node]
-        unused = {*sheet.named({"", ":ignore"}), *found.masks}
-        found.labels = [i for i in others if i not in unused] or others
-    _check_extra_labels(sheet, found.labels[0])
-    if len(found.labels) > 1 and not labels:
+    others = [i for i in range(sheet.width) if i != found.node]
+    unused = {*sheet.named({"", ":ignore"}), *found.masks, *captions(sheet, edges)}
+    rest = [i for i in others if i not in unused] or others
+    found.labels = chosen or _label_columns(sheet, found.node, edges) or rest
+    if further := _further_tags(sheet, found.labels[0]):
+        found.labels = further
+    elif len(found.labels) > 1 and not chosen:
         if not (sheet.has_header and all(are_booleans(sheet.column(i)) for i in found.labels)):
-            raise _unclear(sheet, "label_columns")
+            raise sheet.unclear("label_columns")
         if found.node == 0 and len(cells := sheet.column(0)) > 2 and are_booleans(cells):
             found.node, found.labels = None, [0, *found.labels]
     return found
@@ -99,8 +61,7 @@ def of_labels(sheet: Sheet, edges: Edges, items: list[str]) -> NodeColumns:
 def of_features(sheet: Sheet, edges: Edges, labels_lack_ids: bool) -> NodeColumns:
     if files.suffix(sheet.source) == ".content":
         return _of_linqs(sheet)
-    items = sheet.options.listed("feature_columns")
-    chosen = _chosen(sheet, "feature_columns", items, range(1, sheet.width + 1))
+    chosen = sheet.chosen("feature_columns", sheet.options.listed("feature_columns"))
     if chosen or not _lacks_ids(sheet, edges, labels_lack_ids):
         return _with_features(sheet, chosen[0] if chosen else node_column(sheet, edges), chosen, {})
     return _with_features(sheet, None, [], {})
@@ -108,20 +69,16 @@ def of_features(sheet: Sheet, edges: Edges, labels_lack_ids: bool) -> NodeColumn
 
 def of_nodes(sheet: Sheet, edges: Edges, labels: list[str], features: list[str]) -> NodeColumns:
     """`labels` and `features` are what the user gave as `label_columns` and `feature_columns`."""
-    kinds = _declared_kinds(sheet)
-    having = {kind: column for column, kind in kinds.items()}
-    node, label_columns = _chosen_labels(sheet, labels)
-    chosen = _chosen(sheet, "feature_columns", features, range(1, sheet.width + 1))
-    first = chosen[:1] if sheet.options.feature_columns else []  # the option begins with the id
-    candidates = [sheet.id_column, having.get("id"), node, *first]
-    node = next((i for i in candidates if i is not None), None)
+    kinds, chosen = declared_kinds(sheet), sheet.chosen("feature_columns", features)
+    node = declared_node(sheet, labels)
     found = _with_features(
         sheet, node_column(sheet, edges) if node is None else node, chosen, kinds
     )
-    found.labels = label_columns or ([having["label"]] if "label" in having else [])
+    found.labels = _chosen_labels(sheet, labels)[1] or [i for i in kinds if kinds[i] == "label"]
     if not found.labels:
         named = [i for i in _label_columns(sheet, found.node, edges) if i not in kinds]
-        found.labels = named if len(named) == 1 else []
+        is_clear = len(named) == 1 or all(names.INDICATOR.match(sheet.top[i]) for i in named)
+        found.labels = named if is_clear else []
     if sheet.has_header and sheet.width > len(sheet.top):
         lines = sheet.sample.rows
         line = next(line for line, row in lines.items() if len(row) > len(sheet.top))
@@ -130,155 +87,79 @@ def of_nodes(sheet: Sheet, edges: Edges, labels: list[str], features: list[str])
     return found
 
 
-def node_column(sheet: Sheet, edges: Edges, warn: bool = True) -> int:
-    """By a familiar name; or else the first column, unless that only numbers the rows."""
+def declared_kinds(sheet: Sheet) -> dict[int, str]:
+    declared = {}
+    for item in sheet.options.listed("column_kinds"):
+        name, _, kind = map(str.strip, item.rpartition(":"))
+        if kind not in KINDS + ROLES:
+            allowed = ", ".join(KINDS + ROLES)
+            raise InputError(f"{hint('column_kinds')}: '{item}' ends in none of {allowed}.")
+        declared[sheet.chosen("column_kinds", [name])[0]] = kind
+    return declared
+
+
+# Ids
+
+
+def declared_node(sheet: Sheet, labels: list[str]) -> int | None:
+    """The ids of a node table, if its format or an option says where they are."""
+    candidates = [
+        sheet.id_column,
+        *(i for i, kind in declared_kinds(sheet).items() if kind == "id"),
+        _chosen_labels(sheet, labels)[0],
+        *(i for item in sheet.options.listed("feature_columns")[:1] for i in sheet.matches(item)),
+    ]
+    return next((i for i in candidates if i is not None), None)
+
+
+def node_column(sheet: Sheet, edges: Edges) -> int:
+    """A familiar name; or else the first column that names about as many nodes as any does."""
 
     def known(column: int) -> int:
         return edges.count_known(sheet.column(column))
 
-    def is_distinct(column: int) -> bool:
-        cells = [cell for cell in sheet.column(column) if cell]
-        return len(set(cells)) == len(cells) and not has_fractions(cells)
-
     if sheet.id_column is not None:
         return sheet.id_column
-    row_numbers = _row_numbers(sheet)
-    named = [i for i in sheet.named(names.NODE) if i not in row_numbers]
-    if len(named) > 1:
+    unnamed = sheet.row_names()
+    named = [i for i in sheet.named(names.NODE) if i not in unnamed]
+    if any(map(known, named)):
         return max(named, key=lambda i: (bare_name(sheet.top[i]) != "index" and known(i), known(i)))
-    if named and known(named[0]):
-        return named[0]
-    unnamed = sheet.named({""}) + row_numbers
-    others = sorted({*range(sheet.width)} - {*unnamed, *sheet.named({*names.LABEL, ":ignore"})})
-    # The ids need not come first, if their name or their cells give them away.
+    spared = {*unnamed, *sheet.named({*names.LABEL, ":ignore"})}
+    others = [i for i in range(sheet.width)[:COLUMNS_TO_TRY] if i not in spared]
+    # Beside a label, or a feature and its value, there is only room for the ids.
+    room = 2 if sheet.role == "labels" else 3 if sheet.named(names.FEATURE) else 0
+    if others and sheet.width - len(unnamed) == room and known(others[0]):
+        return others[0]
     likely = [
-        i for i in others[1:50] if sheet.name(i).lower().endswith("id") or are_words(sheet.below(i))
+        i
+        for i in others
+        if i == others[0] or sheet.name(i).lower().endswith("id") or are_words(sheet.below(i))
     ]
-    first = max(others[:1] + likely, key=lambda i: is_distinct(i) * known(i), default=None)
-    rival = max(unnamed, key=known, default=None)
-    if first is None or rival is None:
-        return max([*named, *(i for i in (first, rival) if i is not None)], key=known, default=0)
-    if sheet.role == "labels" and sheet.width - len(unnamed) == 2 and is_distinct(first):
-        wins = bool(known(first)) or is_counter(sheet.column(rival))
-    elif is_distinct(first):
-        wins = known(first) >= max(1, MOSTLY * known(rival))
-        if (
-            wins
-            and warn
-            and known(rival) >= known(first)
-            and sheet.column(first) != sheet.column(rival)
-        ):
-            option = hint("label_columns" if sheet.role == "labels" else "feature_columns")
-            sheet.origin.warn(
-                f"both '{sheet.name(first)}' and the row names could be the ids, and "
-                f"'{sheet.name(first)}' was taken. To choose, give {option}."
-            )
-    else:
-        is_long = len(others) == 2 and bool(sheet.named(names.FEATURE))
-        wins = known(first) > known(rival) or is_long
-    return first if wins else named[0] if named else rival
+    candidates = [*named, *(i for i in likely if could_be_ids(sheet.column(i)))]
+    counts = {i: known(i) for i in (*candidates, *unnamed, *others[:1])}
+    return next((i for i in counts if counts[i] >= MOSTLY * max(counts.values())), 0)
 
 
-def _chosen(sheet: Sheet, option: str, items: list[str], counts: range) -> list[int]:
-    if items and len(items) not in counts:
-        raise InputError(f"{hint(option)}: '{','.join(items)}' names too few or many columns.")
-    return [sheet.find(item, option) for item in items]
+def could_be_ids(cells: list[str]) -> bool:
+    filled = list(filter(None, cells))
+    return len(set(filled)) == len(filled) and not has_fractions(filled)
 
 
-def _unclear(sheet: Sheet, option: str, example: str = "") -> InputError:
-    columns = [name for name in sheet.top[:30] if name]
-    mend = hint(option, example)
-    return sheet.error(f"cannot tell which of the columns {columns} to use. Give {mend}.")
-
-
-def _row_numbers(sheet: Sheet) -> list[int]:
-    """pandas and R give row numbers these names when they read them back."""
-    return [i for i in sheet.named({"index", "x"}) if i == 0 and is_counter(sheet.column(0))]
-
-
-# Edges
-
-
-def _ends(sheet: Sheet, taken: list[int]) -> list[int]:
-    """The source, the target, and a third column if no name says what it is."""
-    _check_is_edge_list(sheet)
-    named = [
-        sheet.named(group - names.ALSO_OTHER_THINGS) or sheet.named(group)
-        for group in (names.SOURCE, names.TARGET)
-    ]
-    if not all(named) and set(named[0] + named[1]) <= set(sheet.named(names.TRIPLE)):
-        named = [[], []]
-    taken = [*taken, *named[0], *named[1], *sheet.named({":ignore", ":type"})]
-    unclaimed = [i for i in range(sheet.width) if i not in taken]
-    missing = sum(not found for found in named)
-    spare = {*sheet.named({""}), *_row_numbers(sheet)}
-    if len(real := [i for i in unclaimed if i not in spare]) >= missing:
-        unclaimed = real
-    if max(map(len, named)) > 1 or (missing and not missing <= len(unclaimed) <= missing + 1):
-        raise _unclear(sheet, "edge_columns")
-    if missing == 2 and len(unclaimed) == 3:
-        _check_order(sheet, *unclaimed)
-    columns = [found[0] if found else unclaimed.pop(0) for found in named]
-    without_names = [sheet.name(i) for i in columns + unclaimed] == ["0", "1", "2"]
-    return columns + (unclaimed if without_names or not sheet.has_header else [])
-
-
-def _check_is_edge_list(sheet: Sheet) -> None:
-    """No choice of columns would make edges of these."""
-    rows = list(sheet.sample.rows.values())
-    if sheet.width < 2:
-        raise sheet.error(f"two columns are needed, and there is one. Check {hint('separator')}.")
-    if not sheet.has_header and len(set(map(len, rows))) > 2:
-        raise sheet.error("the rows differ in length. For an adjacency list, name it .adjlist.")
-    is_wide = sheet.width > 3 and not sheet.named(names.SOURCE | names.TARGET)
-    if is_wide and exports.looks_like_matrix(sheet, range(1, sheet.width)):
-        raise sheet.error(exports.NOT_SQUARE)
-
-
-def _check_order(sheet: Sheet, *columns: int) -> None:
-    """Three columns without familiar names need not be source, target and weight."""
-    first, second, third = (set(sheet.column(i)) for i in columns)
-    names_last = not sheet.has_header and are_words(list(third), wholly=True)
-    links_last = not first & second and len(second) < len(third) < 2 * len(first & third)
-    if links_last or (names_last and (len(third) >= len(second) or third & (first | second))):
-        example = "{},{} --edge-types {}".format(*(columns[i] + 1 for i in (0, 2, 1)))
-        is_type = len(second) < len(third)  # as in head, relation, tail
-        raise _unclear(sheet, "edge_columns", example if is_type else "")
-    counts = is_counter(sheet.column(columns[0])) and len(first) > len(second | third)
-    if counts and not sheet.has_header and 2 < len(third) < 2 * len(second & third):
-        cause = f"the first column may hold nodes or row numbers. Give {hint('edge_columns')}."
-        raise sheet.error(cause)
-
-
-def _holds_directions(sheet: Sheet, column: int) -> bool:
-    """Gephi's `Type` does."""
-    cells = {cell.lower() for cell in sheet.column(column) if cell}
-    is_clear = bare_name(sheet.top[column]) == "directed" or cells & {"directed", "undirected"}
-    return bool(is_clear) and cells <= names.ONE_WAY | names.BOTH_WAYS
+def _lacks_ids(sheet: Sheet, edges: Edges, labels_lack_ids: bool) -> bool:
+    """Whether the first column cannot be ids, and the rows can be numbered instead."""
+    if sheet.id_column is not None or sheet.named(names.NODE | {""}) or edges.positions is None:
+        return False
+    cells = sheet.column(0)
+    if sheet.width == 1 or has_fractions(cells):
+        return True
+    repeats = len(set(cells)) < len(cells)
+    could_be_long = sheet.width == 3 or sheet.options.feature_layout == "long"
+    if labels_lack_ids:
+        return are_numbers(cells) and (repeats or 2 * edges.count_known(cells) < len(cells))
+    return are_numbers(cells) and 2 * len(set(cells)) <= len(cells) and not could_be_long
 
 
 # Labels
-
-
-def _chosen_labels(sheet: Sheet, items: list[str]) -> tuple[int | None, list[int]]:
-    chosen = _chosen(sheet, "label_columns", items, range(1, sheet.width + 1))
-    flags = [len(cells := sheet.column(i)) > 2 and are_booleans(cells) for i in chosen]
-    if len(chosen) > 2 and not all(flags[1:]):
-        raise InputError(f"{hint('label_columns')} names too many columns. {SEVERAL_LABELS}")
-    return (chosen[0], chosen[1:]) if len(chosen) > 1 and not flags[0] else (None, chosen)
-
-
-def _label_columns(sheet: Sheet, node: int | None, edges: Edges) -> list[int]:
-    """The columns whose names and cells are those of labels: one, unless it is unclear."""
-    spared = {node, *coordinates(sheet), *_programs_own(sheet)}
-    named = [i for i in sheet.named(names.LABEL) if i not in spared]
-    named = [i for i in named if not holds_captions(sheet, i, edges)]
-    if len(named) > 1:
-        named = [i for i in named if _could_be_classes(sheet.column(i))] or named
-    for group in (names.LABEL, names.ONLY_LABEL, names.ALWAYS_LABEL):
-        if len(found := [i for i in named if i in sheet.named(group)]) == 1:
-            return found
-    return named
 
 
 def coordinates(sheet: Sheet) -> list[int]:
@@ -287,15 +168,56 @@ def coordinates(sheet: Sheet) -> list[int]:
     return sheet.named({"y"}) if has_x else []
 
 
-def holds_captions(sheet: Sheet, column: int, edges: Edges) -> bool:
+def captions(sheet: Sheet, edges: Edges) -> list[int]:
     """Gephi's `Label` is a name to display: nearly every node has one, and it is its own."""
-    cells = sheet.column(column)
     enough = max(3, min(len(edges.nodes), MOST_CLASSES_LABELLED_ONCE))
-    distinct = len(cells) >= enough and len({c for c in cells if not is_gap(c)}) > MOSTLY * len(
-        cells
-    )
+
+    def holds_captions(cells: list[str]) -> bool:
+        distinct = {cell for cell in cells if not is_gap(cell)}
+        are_names = are_words(cells) or edges.count_known(cells) > MOSTLY * len(cells)
+        return len(cells) >= enough and len(distinct) > MOSTLY * len(cells) and are_names
+
     is_alone = sheet.role == "labels" and sheet.width - len(sheet.named({""})) <= 2
-    return distinct and not is_alone and not has_fractions(cells)
+    if is_alone or sheet.options.target == "tags":
+        return []
+    return [i for i in sheet.named(names.LABEL) if holds_captions(sheet.column(i))]
+
+
+def _chosen_labels(sheet: Sheet, items: list[str]) -> tuple[int | None, list[int]]:
+    """Of several columns the first holds the ids, unless its cells are 0 and 1."""
+    chosen = sheet.chosen("label_columns", items)
+    if len(chosen) > 1 and not (len(cells := sheet.column(chosen[0])) > 2 and are_booleans(cells)):
+        return chosen[0], chosen[1:]
+    return None, chosen
+
+
+def _label_columns(sheet: Sheet, node: int | None, edges: Edges) -> list[int]:
+    """The columns that their names give away as labels. Several may mean that it is unclear."""
+    if own := own_output.columns(sheet):
+        return own[:1]
+    shown = captions(sheet, edges)
+    spared = {node, *shown, *coordinates(sheet), *_programs_own(sheet)}
+    named = [i for i in sheet.named(names.LABEL) if i not in spared]
+    if len(named) > 1:
+        named = [i for i in named if _could_be_classes(sheet.column(i))] or named
+    others = [i for i in range(len(sheet.top)) if i not in spared and sheet.has_header]
+    indicators = [i for i in others if names.INDICATOR.match(sheet.top[i])]
+    targets = names.OF_TARGET if sheet.role == "labels" else [sheet.options.target]
+    by_target = sheet.named(name for kind in targets for name in names.OF_TARGET.get(kind, ()))
+    # Where a caption has taken the name, the labels are the one column that is mostly blank.
+    sparse = [i for i in others if shown and _is_mostly_blank(sheet.column(i))]
+    for found in (
+        *([i for i in named if i in sheet.named(group)] for group in names.LABEL_BY_SURENESS),
+        *([] if named else [by_target, sparse]),
+    ):
+        if len(found) == 1:
+            return found
+    are_flags = len(indicators) > 1 and all(are_booleans(sheet.column(i)) for i in indicators)
+    return named or (indicators if are_flags and sheet.options.target else [])
+
+
+def _is_mostly_blank(cells: list[str]) -> bool:
+    return len(cells) / 2 <= sum(map(is_gap, cells)) < len(cells)
 
 
 def _could_be_classes(cells: list[str]) -> bool:
@@ -304,16 +226,17 @@ def _could_be_classes(cells: list[str]) -> bool:
     return not has_fractions(cells) and (len(set(cells)) > 1 or not (any(cells) or is_whole_file))
 
 
-def _check_extra_labels(sheet: Sheet, label: int) -> None:
+def _further_tags(sheet: Sheet, label: int) -> list[int]:
     """Tags that are separated as the cells are make some rows longer."""
-    rows, classes = sheet.sample.rows, set(sheet.column(label)) - {""}
+    rows = sheet.sample.rows
     usual = len(sheet.top) if sheet.has_header else max(2, min(map(len, rows.values())))
     extra = {line: row[usual] for line, row in rows.items() if len(row) > usual == label + 1}
-    cause = f"further cells follow the label. {SEVERAL_LABELS}"
-    if lines := [line for line, cell in extra.items() if cell in classes]:
-        raise sheet.origin.error(lines[0], cause)
+    if extra and (sheet.options.target == "tags" or {*extra.values()} & {*sheet.column(label)}):
+        return list(range(label, sheet.width))
     if extra and sheet.has_header:
-        sheet.origin.warn(f"in {sheet.origin.unit} {min(extra)}, {cause}")
+        mend = f"Put a label with a comma in quotes. For tags, give {hint('target', 'tags')}."
+        raise sheet.origin.error(min(extra), f"further cells follow the label. {mend}")
+    return []
 
 
 def _masks(sheet: Sheet) -> list[int]:
@@ -325,7 +248,7 @@ def _masks(sheet: Sheet) -> list[int]:
     return [
         i
         for i in sheet.named(names.SPLIT)
-        if (cells := sheet.below(i))
+        if (cells := [cell for cell in sheet.below(i) if not is_gap(cell)])
         and all(re.fullmatch(names.PART_OF_SPLIT, cell.lower()) for cell in cells)
     ]
 
@@ -347,6 +270,7 @@ def _with_features(
         "left out, as it tells training from test nodes": found.masks,
         "left out, as its name says": sheet.named({":ignore"}),
         "left out, as it serves the program that wrote it": _programs_own(sheet),
+        "left out, as it is our own output": own_output.columns(sheet),
     }
     for reason, columns in reasons.items():
         found.leave_out([i for i in columns if i not in (node, *kinds, *chosen)], reason)
@@ -363,31 +287,6 @@ def _programs_own(sheet: Sheet) -> list[int]:
     if sheet.id_column is not None:  # igraph keeps the file's former ids
         own.append(["id"])
     return sheet.named(name for group in own for name in group)
-
-
-def _declared_kinds(sheet: Sheet) -> dict[int, str]:
-    declared = {}
-    for item in sheet.options.listed("column_kinds"):
-        name, _, kind = map(str.strip, item.rpartition(":"))
-        if kind not in KINDS + ROLES:
-            allowed = ", ".join(KINDS + ROLES)
-            raise InputError(f"{hint('column_kinds')}: '{item}' ends in none of {allowed}.")
-        declared[sheet.find(name, "column_kinds")] = kind
-    return declared
-
-
-def _lacks_ids(sheet: Sheet, edges: Edges, labels_lack_ids: bool) -> bool:
-    """Whether the first column cannot be ids, and the rows can be numbered instead."""
-    if sheet.named(names.NODE | {""}) or edges.positions is None:
-        return False
-    cells = sheet.column(0)
-    if sheet.width == 1 or has_fractions(cells):
-        return True
-    repeats = len(set(cells)) < len(cells)
-    could_be_long = sheet.width == 3 or sheet.options.feature_layout == "long"
-    if labels_lack_ids:
-        return are_numbers(cells) and (repeats or 2 * edges.count_known(cells) < len(cells))
-    return are_numbers(cells) and 2 * len(set(cells)) <= len(cells) and not could_be_long
 
 
 def _of_linqs(sheet: Sheet) -> NodeColumns:

@@ -11,26 +11,25 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
+from deeper_insights.core.formulas import unescaped
+from deeper_insights.features.columns.numbers import parsed
 from deeper_insights.reading import files, ids, limits
 from deeper_insights.reading.cells import (
-    NUMBER,
     TOTAL,
     are_numbers,
     are_plain_numbers,
     as_names,
     bare_name,
-    has_fractions,
-    is_gap,
+    is_counter,
 )
 from deeper_insights.reading.formats.frames import Frame, Parquet
-from deeper_insights.reading.formats.text import WHITESPACE, Text
+from deeper_insights.reading.formats.text import Text
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Origin
 
 COMMA_NUMBER = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d+(e[-+]?\d+)?", re.IGNORECASE)
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 POINTED = re.compile(r"-?(\d*|[1-9]\d{0,2}\.\d{3})")  # beside decimal commas, 1.300 is 1300
-TITLE_LINES = 20
 ROWS_AT_ONCE, CELLS_AT_ONCE = 2**20, 2**24
 PARQUET = (".parquet", ".pq", ".parq")
 
@@ -68,6 +67,7 @@ class Sheet:
         self.source, self.role, self.options = source, role, options
         self.has_header: bool | None = True
         self.id_column: int | None = None  # if the format says which it is
+        self.is_escaped = False  # whether apostrophes keep its cells from being formulas
         self.table: Text | Frame | Parquet
         if isinstance(source, pd.DataFrame):
             origin = origin or Origin(role, "row", ["a data frame"], is_file=False)
@@ -85,7 +85,7 @@ class Sheet:
             while len(rows) > 2 and TOTAL.fullmatch(rows[max(rows)][0]):
                 rows.popitem()
             self.sample = Sample(rows)
-            self.has_header = None if options.header is None else role in _with_header(options)
+            self.has_header = None if options.header is None else role in options.with_header()
         else:
             self.sample = Sample({0: self.table.names})
 
@@ -113,6 +113,10 @@ class Sheet:
     def error(self, cause: str) -> InputError:
         return self.origin.error(self.sample.first_line, cause)
 
+    def unclear(self, option: str, example: str = "") -> InputError:
+        columns, mend = [name for name in self.top[:30] if name], hint(option, example)
+        return self.error(f"cannot tell which of the columns {columns} to use. Give {mend}.")
+
     def column(self, column: int) -> list[str]:
         """The sampled cells that are not the header, blank ones too."""
         if not isinstance(self.table, Text):
@@ -125,52 +129,23 @@ class Sheet:
         """The sampled cells under the top row that are not blank."""
         return [cell for cell in self.column(column)[not self.has_header :] if cell]
 
-    def names_numbers(self, column: int) -> bool:
-        """Whether the top row has a word in a column of numbers."""
-        name = self.top[column] if column < len(self.top) else ""
-        return not (NUMBER.fullmatch(name) or is_gap(name)) and are_numbers(self.below(column))
-
     def named(self, names: Iterable[str]) -> list[int]:
         """The columns with one of these bare names."""
         positions = self.sample.positions if self.has_header else {}
         return sorted(i for name in names for i in positions.get(name, ()))
 
-    def find_header(self, *wanted: Collection[str]) -> None:
-        """Take as the header a row with one name from each of `wanted`; all above is a title."""
-        if self.has_header is False or self.is_typed:
-            return
-        rows = list(self.sample.rows.items())
-        for at, (line, cells) in enumerate(rows[:TITLE_LINES]):
-            words = {cell: bare_name(cell) for cell in cells if not NUMBER.fullmatch(cell)}
-            found = [{cell for cell in words if words[cell] in group} for group in wanted]
-            if not all(found):
-                continue
-            below = [row for _, row in rows[at + 1 :] if row != cells]
-            # A node may be called "source" too, but then it recurs, or has no such partner.
-            is_new = self.has_header or all(map(set().union(*found).isdisjoint, below))
-            if is_new and (at == 0 or len(cells) >= max(map(len, below), default=0) - 1):
-                self.sample, self.has_header = self.sample.starting_at(line), True
-                return
+    def row_names(self) -> list[int]:
+        """The columns without a name, and those that pandas and R name when they read them back."""
+        is_counted = 0 in self.named({"index", "x"}) and is_counter(self.column(0))
+        return self.named({""}) + [0] * is_counted
 
-    def settle_top(self, id_names: Collection[str]) -> None:
-        """Explain a top row that is blank at first, or shorter than the rows below it."""
-        if self.has_header is False or not isinstance(self.table, Text):
-            return
-        sample = self.sample
-        whole = next(line for line, row in sample.rows.items() if len(row) == self.width)
-        if self.has_header is None and sample.first_line < whole <= TITLE_LINES:
-            self.sample = sample.starting_at(whole)
-            if self.top[0] and not any(map(self.names_numbers, range(self.width))):
-                self.sample = sample
-        if self._has_row_names(self.table, id_names):
-            self.sample = Sample(self.sample.rows | {self.sample.first_line: ["", *self.top]})
-        if self.has_header is None and not self.top[0] and all(self.column(0)[1:]):
-            self.has_header = True  # as pandas and R write it, above their row names
-
-    def find(self, item: str, option: str) -> int:
-        if found := self.matches(item):
-            return found[0]
-        raise self.error(f"{hint(option)} names '{item}', but the columns are {self.top[:30]}.")
+    def chosen(self, option: str, items: list[str], counts: range | None = None) -> list[int]:
+        """The columns that the items of an option name."""
+        if items and counts and len(items) not in counts:
+            raise InputError(f"{hint(option)}: '{','.join(items)}' names too few or many columns.")
+        for item in (item for item in items if not self.matches(item)):
+            raise self.error(f"{hint(option)} names '{item}', but the columns are {self.top[:30]}.")
+        return [self.matches(item)[0] for item in items]
 
     def matches(self, item: str) -> list[int]:
         """The one column with this number or name, or none."""
@@ -196,6 +171,17 @@ class Sheet:
         if plain and self.options.listed("keep_columns"):
             self._as_written = self._gathered(list(columns), (), [])
 
+    def number_rows(self) -> None:
+        """Give a loaded table that has no ids a further column, which counts its rows from 0."""
+        self.id_column = self.width
+        padded = {
+            n: [*row, *[""] * (self.width + 1 - len(row))] for n, row in self.sample.rows.items()
+        }
+        self.sample = Sample(padded)
+        for rows in (self._parsed, self._as_written, getattr(self.table, "head", None)):
+            if rows is not None:
+                rows[self.id_column] = np.arange(len(rows))
+
     def read(
         self,
         nodes: Sequence[int] = (),
@@ -209,23 +195,24 @@ class Sheet:
             self.table.check_stored(columns, self._first_row())
         if (loaded := self._parsed if values else self._as_written) is None:
             numeric = sorted(set(values) - {*nodes, *text})
-            return self._gathered(columns, nodes, numeric, blank_rows)
-        limits.check("feature values", len(loaded) * len(values), self.origin.name)
-        rows = loaded[columns]
-        for i in nodes:
-            rows[i] = self._as_ids(rows[i])
-        return rows
+            rows = self._gathered(columns, nodes, numeric, blank_rows)
+        else:
+            limits.check("feature values", len(loaded) * len(values), self.origin.name)
+            rows = loaded[columns]
+            for i in nodes:
+                rows[i] = self._as_ids(rows[i])
+        is_delimited = isinstance(self.table, Text) and not self.table.worksheet
+        return unescaped(rows) if self.is_escaped and is_delimited else rows
 
     def numbers(self, cells: pd.Series, decimal: str, what: str) -> np.ndarray:
         """A column that was read, if every cell is a finite number."""
-        numbers = cells
-        if cells.dtype.kind not in "biuf":
+        if cells.dtype.kind in "biuf":
+            values = parsed(cells)
+        else:
             text = cells.astype("str").str.lower().replace({"true": "1", "false": "0"})
-            swapped = text.str.translate(str.maketrans(",.", ".,")) if decimal == "," else text
-            numbers = pd.to_numeric(swapped, errors="coerce")
-            if cells.dtype == object:  # some batches were parsed already
-                numbers = numbers.fillna(pd.to_numeric(cells[cells.map(type) == float]))  # noqa: E721
-        values = numbers.to_numpy("float64", na_value=np.nan)
+            # Of a long file, some batches may have been parsed already.
+            is_parsed = cells.dtype == object and cells.map(type).eq(float)
+            values = np.where(is_parsed, parsed(text), parsed(text, decimal))
         if (finite := np.isfinite(values)).all():
             return values
         cell, column = cells.iloc[finite.argmin()], int(str(cells.name))
@@ -248,12 +235,13 @@ class Sheet:
         if self.options.decimal or not isinstance(self.table, Text):
             return self.options.decimal or "."
         commas = [(line, cell) for line, _, cell in self._commas(columns)]
-        unclear = self.table.separator != ";" and all(THOUSANDS.fullmatch(c) for _, c in commas)
-        if commas and unclear:
-            cause = f"the comma in '{commas[0][1]}' may mark decimals or thousands."
-            mend = f"Remove thousands marks, or give {hint('decimal')}."
-            raise self.origin.error(commas[0][0], f"{cause} {mend}")
-        return "," if commas else "."
+        if not all(THOUSANDS.fullmatch(cell) for _, cell in commas):
+            return ","
+        # Where the decimal mark is a comma, spreadsheets separate their cells by semicolons.
+        if not commas or self.table.separator in ",;":
+            return "," if commas and self.table.separator == ";" else "."
+        cause = f"the comma in '{commas[0][1]}' may mark decimals or thousands."
+        raise self.origin.error(commas[0][0], f"{cause} Give {hint('decimal')}.")
 
     def described(self, used: Iterable[int], decimal: str = ".") -> Origin:
         """The origin of what was read from these columns, with how it was read."""
@@ -317,29 +305,3 @@ class Sheet:
         if not self.origin.is_file or names.dtype == np.int64:
             return names
         return ids.compact(ids.as_text(names))
-
-    def _has_row_names(self, text: Text, id_names: Collection[str]) -> bool:
-        """R's write.table gives the row names no header cell."""
-        (line, top), *rest = self.sample.rows.items()
-        names = [row[0] for _, row in rest]
-        lengths = {text.lengths[other] for other, _ in rest[: max(1, len(rest) - 1)]}
-        even = lengths == {self.width} or text.separator == WHITESPACE  # which hides blank cells
-        short = even and text.lengths[line] == len(top) == self.width - 1
-        if not (short and len(set(names)) == len(names) and all(top)):
-            return False
-        if text.lines[line - 1].startswith('"'):
-            return True
-        numbered = all(map(str.isdecimal, names))
-        if self.role == "edges":  # or else the header lacks the name of the weights
-            weights = len(top) == 2 and has_fractions([row[-1] for _, row in rest])
-            return bool(self.has_header) and numbered and not weights
-        words = not any(map(NUMBER.fullmatch, top[1:])) and top[0] not in names
-        return words and (numbered or bare_name(top[0]) not in id_names)
-
-
-def _with_header(options: Options) -> list[str]:
-    roles = ["edges", "labels", "features", "nodes"]
-    named = {"all": roles, "none": []}.get(str(options.header), options.listed("header"))
-    if set(named) - set(roles):
-        raise InputError(f"{hint('header')}: give all, none, or some of {','.join(roles)}.")
-    return named

@@ -40,9 +40,11 @@ def dropped_from_nodes(
 
 
 def _is_footer(first: str, second: str, earlier: pd.Series) -> bool:
-    """Such as `Total,42` or `#made today, by me`, unless the `earlier` ids look like that."""
+    """Such as `Total,42`, `#a remark` or a sentence, unless the `earlier` ids look like that."""
     if first.startswith("#"):
         return not (earlier.str.match("#[^ ]").any() or (earlier == second).any())
+    if " " in first and not second and not earlier.str.contains(" ").any():
+        return True
     word, count = (first, second) if first else (second, first)
     is_total = TOTAL.fullmatch(word) and (count in ("", word) or NUMBER.fullmatch(count))
     return bool(is_total) and not (earlier == word).any()

@@ -1,8 +1,9 @@
-"""Graphs whose sources and targets are different kinds of nodes, each with ids of its own."""
+"""Tables of edges between two kinds of nodes, such as users and items, that share their numbers."""
 
 import re
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,81 +11,136 @@ import pandas as pd
 from deeper_insights.core.errors import InputError
 from deeper_insights.reading import ids, names
 from deeper_insights.reading.cells import bare_name
+from deeper_insights.reading.features import Features
 from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Features, Kept, Labels
+from deeper_insights.reading.parts import Edges, Kept, Labels
 
 Part = TypeVar("Part", bound=Labels | Features | Kept)
 ID_SPACE = re.compile(r":(?:START_|END_)?ID\((.+?)\)")  # Neo4j's
 # What tells the two ends of an edge apart, and not two kinds of nodes.
 SIDE = re.compile(
-    r"(?i)^(from|to|src|dst|source|target|left|right|first|second|von|nach|other)"
-    r"|(from|to|src|dst|source|target|left|right|[\W_][abuvxy]|(?-i:[AB])|\d)$"
+    r"(?i)^(from|to(?![a-z])|src|dst|source|target|left|right|first|second|von|nach|other)"
+    r"|(from|(?<![a-z])to|src|dst|source|target|left|right|[\W_][abijuvxy]|(?-i:[AB])|\d)$"
 )
-RELATIVES = re.compile(r"follow|friend|parent|child|manager|send|receiv|recipient|neighbo|cit[ei]")
+ROLE = re.compile(
+    r"follow|friend|parent|child|manager|send|receiv|recipient|neighbo|cit[ei]|ego|alter|origin"
+    r"|winner|calle|mentor|trust|partner"
+)
+THING = re.compile(
+    r"(user|customer|client|member|person|author|actor|student|patient|row|item|product|movie|film"
+    r"|book|song|track|artist|paper|article|post|page|business|merchant|course|group|club|event"
+    r"|company|drug|disease|tag|word|doc|document|device|order|column)s?"
+)
+LOOPS_BY_CHANCE = 5  # where so many are expected, there is none in fewer than 1% of graphs
 
 
-class TwoKinds:
-    """The kind that the labels are of keeps its ids. The other gets its name before them."""
+@dataclass(frozen=True)
+class Kinds:
+    """The kind that the labels are of keeps its ids. Any other gets its name before them."""
 
-    def __init__(self, edges: Edges, parts: list[Labels | Features]) -> None:
-        self.names = [_kind(name) for name in edges.header or ("source", "target")]
-        self.ids = [_text(edges.nodes[np.unique(end)]) for end in edges.ends]
-        named = [(kind, part) for part in parts if (kind := self._kind_of(part)) is not None]
-        self.plain = named[0][0] if named else 0
-        found = [self.ids[k].append([_text(p.nodes) for at, p in named if at == k]) for k in (0, 1)]
-        self.share_ids = bool(found[0].isin(found[1]).any())
+    names: dict[str, str]  # of the kinds, as the edges' columns spell them, by their stems
+    prefixes: dict[str, str]  # likewise; there are none unless two kinds share an id
+
+    @classmethod
+    def of(cls, inputs: list[Edges], parts: Sequence[Labels | Features], options: Options) -> Self:
+        pairs = [_header(edges) for edges in inputs if _has_two_kinds(edges, options)]
+        kinds = cls({_stem(name): name for pair in pairs for name in pair}, {})
+        if not pairs:
+            return kinds
+        found = [(_stem(_kind(part.origin.id_name)), _text(part.nodes)) for part in parts]
+        plain = kinds._plain(found)
+        for edges in inputs:
+            sides = (_text(edges.nodes[edges.side(end)]) for end in (0, 1))
+            found += zip(kinds._stems(edges), sides, strict=True)
+        uses = [
+            pd.DataFrame({"id": nodes, "kind": stem})
+            for stem, nodes in found
+            if stem in kinds.names
+        ]
+        if pd.concat(uses).drop_duplicates()["id"].is_unique:
+            return kinds
+        return cls(
+            kinds.names, {stem: f"{name}:" for stem, name in kinds.names.items() if stem != plain}
+        )
 
     def edges(self, edges: Edges) -> Edges:
-        (_, sources), (_, targets) = (np.unique(end, return_inverse=True) for end in edges.ends)
-        nodes = self._renamed(self.ids[0], 0).append(self._renamed(self.ids[1], 1))
-        origin = edges.origin.copy()
-        if self.share_ids:
-            example = f"{self.names[1 - self.plain]}:{self.ids[1 - self.plain][0]}"
-            origin.how.append(f"two kinds of nodes, of which one is named like {example}")
-        ends = np.array([sources, len(self.ids[0]) + targets])
-        is_target = np.arange(len(nodes)) >= len(self.ids[0])
-        if not self.share_ids:
-            nodes = edges.nodes[np.concatenate([np.unique(end) for end in edges.ends])]
-        return replace(edges, nodes=nodes, ends=ends, origin=origin, is_target=is_target)
+        prefixes = [self.prefixes.get(stem, "") for stem in self._stems(edges)]
+        if not any(prefixes):
+            return edges
+        text, origin = _text(edges.nodes), edges.origin.copy()
+        origin.how.append(f"two kinds of nodes, of which one is named like {max(prefixes)}1")
+        offsets = np.array([0, len(text)])
+        return replace(
+            edges,
+            nodes=(prefixes[0] + text).append(prefixes[1] + text),
+            ends=edges.ends + offsets[:, None],
+            lone=(edges.lone[0], np.add(edges.lone[1], len(text))),
+            origin=origin,
+        ).without_unused_nodes()
 
     def part(self, part: Part) -> Part:
-        if not self.share_ids:
+        if not (prefix := self.prefixes.get(_stem(_kind(part.origin.id_name)))):
             return part
-        nodes = self._renamed(_text(part.nodes), self._kind_of(part))
-        return part._replace(nodes=pd.Series(nodes, part.nodes.index))  # type: ignore[return-value]
+        nodes = pd.Series(prefix + _text(part.nodes), part.nodes.index)
+        return part._replace(nodes=nodes)  # type: ignore[return-value]
 
-    def _kind_of(self, part: Labels | Features | Kept) -> int | None:
-        """By the name above its ids."""
-        stems = [_stem(name) for name in self.names]
-        stem = _stem(_kind(part.origin.id_name))
-        return stems.index(stem) if stem and stem in stems else None
+    def _plain(self, parts: list[tuple[str, pd.Index]]) -> str:
+        """The kind named above the first table's ids, or the one that our output left plain."""
+        named = [stem for stem, _ in parts if stem in self.names]
+        unseen = [
+            stem
+            for stem, name in self.names.items()
+            if not any(nodes.str.startswith(f"{name}:").any() for _, nodes in parts)
+        ]
+        return [*named, *unseen, *self.names][0]
 
-    def _renamed(self, nodes: pd.Index, kind: int | None) -> pd.Index:
-        return nodes if kind in (None, self.plain) else f"{self.names[1 - self.plain]}:" + nodes
+    def _stems(self, edges: Edges) -> list[str]:
+        """`user_a,user_b` in a further file are of the kind `user`."""
+        header = _header(edges)
+        return [
+            _stem(name) if _stem(name) in self.names else _without_side(name) for name in header
+        ]
 
 
-def are_declared(edges: Edges, options: Options) -> bool:
-    if options.bipartite and edges.lines is None:
-        raise InputError(f"{hint('bipartite')} is for a table of edges: other graphs list nodes.")
-    spaces = {found[1] for name in edges.header if (found := ID_SPACE.search(name))}
-    return options.bipartite or len(spaces) > 1
+def _has_two_kinds(edges: Edges, options: Options) -> bool:
+    if edges.lines is None:
+        if options.bipartite:
+            cause = "is for a table of edges: other graphs list their nodes."
+            raise InputError(f"{hint('bipartite')} {cause}")
+        return False
+    if options.bipartite is not None:
+        return options.bipartite
+    if any(map(ID_SPACE.search, edges.header)):
+        return len(set(_header(edges))) > 1
+    stems = set(map(_without_side, edges.header))
+    is_familiar = (names.SOURCE | names.TARGET) & set(map(bare_name, edges.header))
+    if is_familiar or len(stems) < 2 or min(map(len, stems)) < 3 or any(map(ROLE.search, stems)):
+        return False
+    numbers = ids.compact(edges.nodes)
+    if numbers.dtype.kind not in "iu":  # a name on both sides is no coincidence
+        return False
+    return all(map(THING.fullmatch, stems)) or _refuse_if_numbered_apart(edges, numbers)
 
 
-def about_header(edges: Edges) -> list[str]:
-    """A warning where columns such as `user_id,item_id` share numbers."""
-    familiar = names.SOURCE | names.TARGET
-    if edges.nodes.dtype.kind not in "iu" or familiar & set(map(bare_name, edges.header)):
-        return []
-    stems = {_stem(SIDE.sub("", re.sub(r"(?i)[\W_]?id$", "", name))) for name in edges.header}
-    if len(stems) < 2 or min(map(len, stems)) < 3 or any(map(RELATIVES.search, stems)):
-        return []
-    if not len(shared := np.intersect1d(*edges.ends)):
-        return []
-    return [
-        f"{edges.origin.name}: the columns {ids.quoted(edges.header)} share ids, {len(shared):,} "
-        f"in all, and each is taken as one node. If they are two kinds of nodes, give "
-        f"{hint('bipartite')}."
-    ]
+def _refuse_if_numbered_apart(edges: Edges, numbers: pd.Index) -> bool:
+    """Two numberings would each begin near 0, and now and then pair a number with itself."""
+    sources, targets = (np.bincount(side, minlength=len(numbers)) for side in edges.ends)
+    shared = np.count_nonzero(sources * targets)
+    if not shared or any(numbers[side > 0].min() > len(numbers) for side in (sources, targets)):
+        return False
+    forth = numbers[edges.ends[0]] - numbers[edges.ends[1]]
+    by_chance = sources @ targets / len(forth)
+    if (forth != 0).all() and (by_chance >= LOOPS_BY_CHANCE or len(set(np.sign(forth))) == 1):
+        return False
+    raise InputError(
+        f"{edges.origin.name}: the columns {ids.quoted(edges.header)} share ids, {shared:,} in "
+        f"all. If they are two kinds of nodes, give {hint('bipartite')}. If an id means the same "
+        "node in both, give --no-bipartite."
+    )
+
+
+def _header(edges: Edges) -> list[str]:
+    return [_kind(name) for name in edges.header or ("source", "target")]
 
 
 def _kind(name: str) -> str:
@@ -93,6 +149,10 @@ def _kind(name: str) -> str:
 
 def _stem(name: str) -> str:
     return bare_name(name).removesuffix("id")
+
+
+def _without_side(name: str) -> str:
+    return _stem(SIDE.sub("", re.sub(r"(?i)[\W_]?id$", "", name)))
 
 
 def _text(nodes: pd.Index | pd.Series) -> pd.Index:

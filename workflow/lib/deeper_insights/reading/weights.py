@@ -1,5 +1,8 @@
 """From a list of edges to matrices whose weights every method can compute with."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
@@ -20,14 +23,17 @@ LARGEST = 1e290  # leaves room for sums
 MOST_RELATIONS = 32  # each costs memory and time for every node, so rarer types share the last
 
 
-def matrices(
-    edges: Edges, position: np.ndarray, count: int, rule: str
-) -> tuple[sp.csr_array, tuple[sp.csr_array, ...], list[str]]:
-    """A graph's adjacency and relations, and lines for the summary.
+class Matrices(NamedTuple):
+    adjacency: sp.csr_array
+    relations: dict[str, sp.csr_array]  # by the names of their types
+    units: dict[str, float]  # what each kind's weights were divided by in the largest component
+    summary: list[str]
 
-    `position` holds the row of each of `edges.nodes`.
-    """
-    source, target = position.astype(np.int32)[edges.ends]
+
+def matrices(inputs: list[tuple[Edges, np.ndarray]], count: int, rule: str) -> Matrices:
+    """Each input comes with the row of each of its nodes."""
+    edges, units = _together(inputs)
+    source, target = edges.ends
     loop = source == target
     kept = ~loop if edges.weight is None else ~loop & (edges.weight > 0)
     source, target = source[kept], target[kept]
@@ -59,8 +65,39 @@ def matrices(
     del source, target
 
     if any((matrix.data != 1).any() for matrix in (upper, *relations)):
-        summary += _rescale(upper, relations)
-    return canonical(upper + upper.T, np.float64), tuple(map(canonical, relations)), summary
+        unit = _rescale(upper, relations, summary)
+        units = {kind: unit * median for kind, median in units.items()}
+    by_name = dict(zip(map(str, names), map(canonical, relations), strict=False))
+    return Matrices(canonical(upper + upper.T, np.float64), by_name, units, summary)
+
+
+def _together(inputs: list[tuple[Edges, np.ndarray]]) -> tuple[Edges, dict[str, float]]:
+    """Inputs of different kinds become types of edge. Each kind's weights get the median 1."""
+    graphs = [replace(edges, ends=rows.astype(np.int32)[edges.ends]) for edges, rows in inputs]
+    units = {edges.kind: 1.0 for edges in graphs}
+    if len(graphs) == 1:
+        return graphs[0], units
+    tables = [
+        pd.DataFrame(
+            {
+                "weight": np.ones(edges.ends.shape[1]) if edges.weight is None else edges.weight,
+                "directed": edges.directed,
+                "kind": edges.kind,
+                "type": edges.kind if edges.types is None else edges.types.astype(str),
+            }
+        )
+        for edges in graphs
+    ]
+    rows = pd.concat(tables).astype({"kind": "str", "type": "category"})
+    if len(units) > 1:
+        units |= rows[rows["weight"] > 0].groupby("kind")["weight"].median().to_dict()
+    return replace(
+        graphs[0],
+        ends=np.hstack([edges.ends for edges in graphs]),
+        weight=rows["weight"].to_numpy() / rows["kind"].map(units).to_numpy(float),
+        directed=rows["directed"].to_numpy(bool),
+        types=pd.Categorical(rows["type"]),
+    ), units
 
 
 def _types(types: pd.Categorical | None, kept: np.ndarray) -> tuple[np.ndarray, list[str]]:
@@ -99,15 +136,17 @@ def _merged(
     return canonical(sp.csr_array((merged, pairs % count, indptr), (count, count)), float), unequal
 
 
-def _rescale(upper: sp.csr_array, relations: list[sp.csr_array]) -> list[str]:
-    """Â adds self-loops of weight 1, so weights in other units would drown them or vanish."""
+def _rescale(upper: sp.csr_array, relations: list[sp.csr_array], summary: list[str]) -> float:
+    """Â adds self-loops of weight 1, so weights in other units would drown them or vanish.
+
+    Returns the unit of the largest component.
+    """
     from scipy.sparse.csgraph import connected_components
 
     component = connected_components(upper, directed=False)[1]
     medians = pd.Series(upper.data).groupby(component[upper.indices]).median()
     units = medians.reindex(range(component.max() + 1)).to_numpy()[component]
     far, *_ = (_divide(matrix.data, units[matrix.indices]) for matrix in (upper, *relations))
-    summary = []
     if medians.nunique() > 1:
         summary.append("Weights divided by their median in each component")
     elif medians.iloc[0] != 1:
@@ -116,7 +155,7 @@ def _rescale(upper: sp.csr_array, relations: list[sp.csr_array]) -> list[str]:
         summary.append(
             f"Weights drawn in, as over {WIDEST_RATIO:,.0f} times off the median: {far:,}"
         )
-    return summary
+    return float(medians[np.bincount(component).argmax()])
 
 
 def _divide(weights: np.ndarray, units: np.ndarray) -> int:

@@ -1,1 +1,1 @@
-"""A user's column as numbers of about size 1. `kinds` tells its kind, and picks the encoder."""
+"""A user's columns as numbers of about size 1. `encoder.TableEncoder` learns how, and keeps it."""

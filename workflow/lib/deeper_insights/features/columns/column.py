@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
+
+Matrix: TypeAlias = np.ndarray | sp.csr_array
 
 GAPS = {"", "na", "n/a", "nan", "nat", "<na>", "null", "none", "\\n", "?", "-", "."}
 # #DIV/0!, #NAME?, #N/A and the like, in Excel's commoner languages and in LibreOffice
@@ -16,9 +20,9 @@ MOSTLY = 0.8  # of a column's cells: the rest may be slips of the pen
 class CellError(ValueError):
     """Declaring the column as one of `kinds` would mend it."""
 
-    def __init__(self, line: object, cause: str, *kinds: str) -> None:
+    def __init__(self, column: "Column", line: object, cause: str, *kinds: str) -> None:
         super().__init__(cause)
-        self.line, self.kinds = line, kinds
+        self.name, self.line, self.kinds = column.name, line, kinds
 
 
 @dataclass
@@ -26,6 +30,7 @@ class Column:
     name: str
     all_cells: pd.Series  # the index holds line numbers
     decimal: str = "."
+    kind: str | None = None  # if the user declared it
     notes: list[str] = field(default_factory=list)  # for the summary
     warnings: list[str] = field(default_factory=list)
 
@@ -45,6 +50,12 @@ class Column:
     @property
     def lower_case(self) -> pd.Series:
         return self.text.str.normalize("NFKC").str.strip().str.lower()
+
+
+def with_empty_rows(matrix: sp.csr_array, filled: np.ndarray) -> sp.csr_array:
+    """The matrix's rows where `filled` is true, and empty rows between them."""
+    starts = matrix.indptr[np.append(0, filled.cumsum())]
+    return sp.csr_array((matrix.data, matrix.indices, starts), (len(filled), matrix.shape[1]))
 
 
 def are_gaps(cells: pd.Series) -> np.ndarray:

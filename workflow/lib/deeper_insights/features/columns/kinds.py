@@ -1,32 +1,14 @@
-"""Tell a column's kind from its name and cells, and encode it by that kind."""
+"""Tell a column's kind from its name and cells."""
 
 import re
-from collections.abc import Callable
-from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
-from deeper_insights.features.columns import categories, dates, lists, numbers, text
-from deeper_insights.features.columns.column import MOSTLY, CellError, Column, holds_objects
+from deeper_insights.features.columns import dates, lists, numbers
+from deeper_insights.features.columns.column import MOSTLY, Column, holds_objects
 
-Matrix: TypeAlias = np.ndarray | sp.csr_array
-# Each gives a row for every cell that is no gap. A dense one gives NaN for what it cannot read.
-ENCODERS: dict[str, Callable[[Column], Matrix]] = {
-    "number": numbers.encode_numbers,
-    "boolean": numbers.encode_booleans,
-    "category": categories.encode_categories,
-    "date": dates.encode_dates,
-    "dmy": partial(dates.encode_dates, day_first=True),
-    "mdy": partial(dates.encode_dates, day_first=False),
-    "text": text.encode_text,
-    "letters": text.encode_letters,
-    "list": lists.encode_lists,
-}
 UNIQUE = "unique to each row"
-GAP_SIZE = 0.25  # of the indicator of a gap, which says less than a value
 CODE_NAME = re.compile(
     r"(?i:(^|[\W_])(id|zip|(zip|post)?code|class|cluster|community|category|type))$|[a-z]I[dD]$"
 )
@@ -35,7 +17,7 @@ CODE = r"[\w-]*\d[\w-]*"
 
 
 def kind_of(column: Column) -> str:
-    """A key of `ENCODERS`, or else why the column is left out."""
+    """A kind that can be encoded, or else why the column is left out."""
     cells = column.cells
     if cells.empty:
         return "empty"
@@ -51,40 +33,6 @@ def kind_of(column: Column) -> str:
     if any(isinstance(part, dict | bytes) for part in parts) or _holds_pairs(cells):
         return "nested or binary"
     return _kind_of_lists(cells) if lists.are_lists(cells) else "text"
-
-
-def encode(column: Column, kind: str, scaled: bool) -> Matrix:
-    """A row for each cell, gaps too. Unless `scaled`, numbers keep their units."""
-    if gaps := np.count_nonzero(~column.filled):
-        column.notes.append(f"{gaps:,} gap(s)")
-    values = ENCODERS[kind](column)
-    if not isinstance(values, np.ndarray):
-        starts = values.indptr[np.append(0, column.filled.cumsum())]
-        return sp.csr_array(
-            (values.data, values.indices, starts), (len(starts) - 1, values.shape[1])
-        )
-    if values.ndim == 1 and (unread := ~np.isfinite(values)).any():
-        cause = f"'{column.cells[unread].iloc[0]}' in column '{column.name}' is no {kind}."
-        if unread.all():
-            raise CellError(column.cells.index[0], cause, "category", "text")
-        column.warnings.append(f"{cause} {unread.sum():,} such cell(s) count as gaps.")
-    full = np.full((len(column.filled), values[0].size), np.nan, order="F")
-    full[column.filled] = values.reshape(len(values), -1)
-    return _without_gaps(full, scaled)
-
-
-def _without_gaps(values: np.ndarray, scaled: bool) -> np.ndarray:
-    """Gaps take the column's mean, and are marked in one more column."""
-    gaps = ~np.isfinite(values)
-    for column, gap in zip(values.T, gaps.T, strict=True):
-        if scaled and not gap.all():
-            column[~gap] = numbers.measurement(column[~gap])
-        if gap.any():
-            column[gap] = np.sort(column[~gap]).mean() if not gap.all() else 0
-    if scaled and values.shape[1] > 1:  # a long list counts as much as a text
-        values /= max(1, np.sqrt(np.square(values).sum() / len(values)))
-    missing = gaps.all(axis=1, keepdims=True)
-    return np.hstack([values, GAP_SIZE * missing]) if missing.any() else values
 
 
 def _kind_of_text(column: Column) -> str:

@@ -13,7 +13,7 @@ ITEMS = rf"{ITEM}(?:[\s,;|]+{ITEM})"
 LIST = rf"(?:\[|c?\(|\{{)\s*(?:{ITEMS}*,?)?\s*[\])}}]|{ITEMS}+"
 
 
-def encode_lists(column: Column) -> np.ndarray:
+def read_lists(column: Column) -> np.ndarray:
     """An empty list is a row of NaN."""
     rows = []
     for line, cell in column.cells.items():
@@ -21,11 +21,12 @@ def encode_lists(column: Column) -> np.ndarray:
             rows.append(_floats(cell))
         except (TypeError, ValueError) as error:
             cause = f"column '{column.name}' holds no list of numbers: {error}."
-            raise CellError(line, cause, "ignore") from error
+            raise CellError(column, line, cause, "ignore") from error
     sizes = np.array(list(map(len, rows)))
     if (short := (sizes != sizes.max()) & (sizes > 0)).any():
         cause = f"has {sizes[short][0]} numbers here, and {sizes.max()} elsewhere."
-        raise CellError(column.cells.index[short][0], f"column '{column.name}' {cause}", "ignore")
+        line = column.cells.index[short][0]
+        raise CellError(column, line, f"column '{column.name}' {cause}", "ignore")
     values = np.full((len(rows), sizes.max()), np.nan)
     values[sizes > 0] = [row for row in rows if len(row)]
     return values

@@ -7,11 +7,9 @@ from deeper_insights.features.columns.column import Column
 
 TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "wahr", "vrai", "1", "1.0"), 1.0)
 TRUTHS |= dict.fromkeys(("false", "f", "no", "n", "falsch", "faux", "0", "0.0"), 0.0)
-SPARSE_DENSITY = 0.1
-DEVIATION = 0.2  # nearly all values then lie within 1 of each other
 
 
-def encode_numbers(column: Column) -> np.ndarray:
+def read_numbers(column: Column) -> np.ndarray:
     return parsed(column.cells, column.decimal)
 
 
@@ -23,30 +21,12 @@ def encode_booleans(column: Column) -> np.ndarray:
 
 
 def parsed(cells: pd.Series, decimal: str = ".") -> np.ndarray:
-    """Also as a spreadsheet shows them, such as $1,200.50 or 12%. NaN for what is no number."""
+    """Also as a spreadsheet shows them, such as -$1,200.50, (7) or 12%. NaN for no number."""
     if cells.dtype.kind not in "biuf":
-        text = cells.astype("str").str.replace(r"^\s*[$€£¥]\s*|\s*[$€£¥%]\s*$", "", regex=True)
+        text = cells.astype("str").str.replace(r"^\s*\((.*)\)\s*$|^\s*−", r"-\1", regex=True)
+        text = text.str.replace(r"^\s*(-?)[$€£¥]\s*|\s*[$€£¥%]\s*$", r"\1", regex=True)
         marks = "[.'\u00a0\u202f]" if decimal == "," else "[,'\u00a0\u202f]"
         grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(?:{marks}\d{{3}})+(?:[{decimal}]\d+)?")
         text = text.mask(grouped, text.str.replace(marks, "", regex=True))
         cells = pd.to_numeric(text.str.replace(decimal, "."), errors="coerce")
     return cells.to_numpy("float64", na_value=np.nan)
-
-
-def measurement(values: np.ndarray) -> np.ndarray:
-    """One column, centred and about as wide as an indicator.
-
-    Indicators stay, and a column that is nearly all zero stays sparse.
-    """
-    if ((values == 0) | (values == 1)).all():
-        return values
-    values = values / abs(values).max()
-    if np.count_nonzero(values) <= SPARSE_DENSITY * len(values):
-        return values
-    offsets = values - np.median(values)
-    if not offsets.any():
-        return offsets
-    # Linear for the usual values and logarithmic far out, so that no outlier flattens the rest.
-    drawn_in = np.arcsinh(offsets / (3 * max(np.median(abs(offsets[offsets != 0])), 1e-300)))
-    ordered = np.sort(drawn_in)  # so that rounding does not depend on the order of rows
-    return (drawn_in - ordered.mean()) * DEVIATION / ordered.std()

@@ -9,8 +9,7 @@ import scipy.sparse as sp
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.reading import files, ids, limits
-from deeper_insights.reading.formats.exports import is_one_way
-from deeper_insights.reading.parts import Edges, Origin
+from deeper_insights.reading.parts import Origin
 
 FILES = (".npz", ".npy", ".mtx")
 KEYS = {"edges": "adj", "labels": "labels", "features": "attr"}  # Shchur et al.'s gnn-benchmark
@@ -57,20 +56,6 @@ def as_numbers(values: Any, name: str) -> Any:
         raise InputError(f"{name}: every node needs equally many numbers: {error}") from error
 
 
-def edges_of(matrix: Any, origin: Origin, names: Any = None) -> Edges:
-    """A masked entry is no edge."""
-    matrix = matrix.filled(0) if isinstance(matrix, np.ma.MaskedArray) else matrix
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        cause = f"an adjacency matrix is square, and this has shape {tuple(matrix.shape)}."
-        raise InputError(f"{origin.name}: {cause}")
-    limits.check("nodes", matrix.shape[0], origin.name)
-    links = sp.coo_array(as_numbers(matrix, origin.name))
-    nodes = ids.index(np.arange(matrix.shape[0]) if names is None else names)
-    weight = None if (links.data == 1).all() else links.data.astype(float)
-    directed = is_one_way(links.row, links.col, weight)
-    return Edges(nodes, np.array(links.coords), weight, origin, directed=directed)
-
-
 def stored(source: Any, role: str) -> Stored:
     """The labels or the features, from a file, a mapping or anything like an array."""
     if isinstance(source, Stored):
@@ -85,15 +70,11 @@ def stored(source: Any, role: str) -> Stored:
     return Stored(source, origin)
 
 
-def from_file(path: Path) -> tuple[Edges, Stored | None, Stored | None]:
-    """The edges, and the labels and features of a gnn-benchmark archive."""
-    if (found := _load(path, "edges")) is None:
+def graph_in(path: Path) -> tuple[Stored, Stored | None, Stored | None]:
+    """The matrix, and the labels and features of a gnn-benchmark archive."""
+    if (matrix := _load(path, "edges")) is None:
         raise InputError(f"{path} has no adj_data, adj_indices, adj_indptr and adj_shape.")
-    matrix, origin, names, *_ = found
-    if files.suffix(path) == ".mtx":
-        names = np.arange(matrix.shape[0]) + 1  # as the file numbers them
-    own = (_load(path, role, by_name=True) for role in ("labels", "features"))
-    return edges_of(matrix, origin, names), next(own), next(own)
+    return matrix, _load(path, "labels", by_name=True), _load(path, "features", by_name=True)
 
 
 def _load(source: Any, role: str, by_name: bool = False) -> Stored | None:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from deeper_insights.features.columns.column import are_gaps
-from deeper_insights.reading import ids
-from deeper_insights.reading.cells import TOTAL, are_words, bare_name
+from deeper_insights.reading import ids, names
+from deeper_insights.reading.cells import TOTAL, are_booleans, are_numbers, are_words, bare_name
 from deeper_insights.reading.options import hint
 from deeper_insights.reading.sheet import Sheet
 
@@ -56,11 +57,11 @@ def _cytoscape(sheet: Sheet) -> Tables | None:
     if not (cells and all(map(INTERACTION.fullmatch, cells))):
         return None
     rows = _whole(sheet)
-    names = ids.as_text(rows[name]).fillna("")
+    texts = ids.as_text(rows[name]).fillna("")
     if "interaction" not in rows:
-        rows["interaction"] = names.str.extract(INTERACTION)[0]
+        rows["interaction"] = texts.str.extract(INTERACTION)[0]
     marks = ids.as_text(rows["interaction"]).fillna("")
-    ends = [whole.split(f" ({mark}) ") for whole, mark in zip(names, marks, strict=True)]
+    ends = [whole.split(f" ({mark}) ") for whole, mark in zip(texts, marks, strict=True)]
     unclear = pd.Series([len(pair) != 2 for pair in ends], rows.index)
     sheet.origin.refuse(unclear, "an edge's name must be 'SOURCE (INTERACTION) TARGET'.")
     return pd.concat([pd.DataFrame(ends, rows.index, ["source", "target"]), rows], axis=1), None
@@ -70,47 +71,72 @@ def _matrix(sheet: Sheet) -> Tables | None:
     """Numbers, with the nodes' names above and beside them."""
     if sheet.width < 4 or sheet.has_header is False or sheet.options.edge_columns:
         return None
-    side = sheet.width - 1 if sheet.is_typed and sheet.top[0] in sheet.below(sheet.width - 1) else 0
+    index = sheet.width - 1  # a data frame's comes last
+    is_indexed = sheet.top[0] in sheet.below(index) or looks_like_matrix(sheet, [0])
+    side = index if sheet.is_typed and is_indexed else 0
     columns = [i for i in range(sheet.width) if i != side and (not sheet.is_typed or sheet.top[i])]
     above = [sheet.top[i] for i in columns] if sheet.is_typed else sheet.top[1 - sheet.width :]
-    if has_totals := len(above) > 2 and bool(TOTAL.fullmatch(above[-1]) or above[-1] == "All"):
+    if has_totals := len(above) > 2 and _is_total(above[-1]):
         del above[-1], columns[-1]
     beside = sheet.below(side)[: len(above) if has_totals else None]
-    is_square = set(beside) <= set(above) and len(beside) >= min(len(above), ROWS_TO_TELL)
     # pandas heads a list of weighted edges with 0,1,2.
     if len(set(beside)) < len(beside) or above == ["0", "1", "2"]:
         return None
-    is_matrix = is_square or (sheet.options.bipartite and looks_like_matrix(sheet, columns))
-    if not is_matrix or are_words([cell for i in columns[:50] for cell in sheet.below(i)]):
+    is_square = set(beside) <= set(above) and len(beside) >= min(len(above), ROWS_TO_TELL)
+    names_ends = {*map(bare_name, sheet.top)} & (names.SOURCE | names.TARGET)
+    is_oblong = not (
+        names_ends or (are_numbers(sheet.top[:1]) and not sheet.is_typed)
+    ) and looks_like_matrix(sheet, columns)
+    if not (is_square or is_oblong) or are_words([c for i in columns[:50] for c in sheet.below(i)]):
         return None
     if len(set(above)) < len(columns):
         raise sheet.error("each column of a matrix needs a name of its own.")
 
     sheet.has_header = True
     rows, decimal = sheet.read([side], values=columns), sheet.decimal(columns)
-    if len(rows) and (TOTAL.fullmatch(last := str(rows[side].iloc[-1])) or last == "All"):
-        rows = rows if last in above else rows.iloc[:-1]
+    if len(rows) and _is_total(last := str(rows[side].iloc[-1])) and last not in above:
+        rows = rows.iloc[:-1]
     cells = (rows[i].mask(are_gaps(rows[i]), "0" if ids.is_text(rows[i]) else 0) for i in columns)
     matrix = np.column_stack([sheet.numbers(each, decimal, "weight") for each in cells])
-    nodes = ids.index(rows[side])
-    if sheet.options.bipartite:
-        source, target = matrix.nonzero()
-        ends = {"row": nodes[source], "column": np.array(above)[target]}
-        return pd.DataFrame(ends).assign(weight=matrix[source, target]), None
-    order = ids.positions(ids.index(above), nodes) if nodes.is_unique else None
-    if order is None or len(order) != len(nodes) or (order < 0).any():
+    return _from_named_matrix(matrix, ids.index(rows[side]), ids.index(above), sheet)
+
+
+def _from_named_matrix(
+    matrix: np.ndarray, beside: pd.Index, above: pd.Index, sheet: Sheet
+) -> Tables:
+    if not beside.is_unique:
+        raise sheet.error("each row of a matrix needs a name of its own.")
+    order, is_square = ids.positions(above, beside), len(above) == len(beside)
+    if is_square and (order >= 0).all() and not sheet.options.bipartite:
+        source, column = matrix.nonzero()
+        target, weight = order[column], matrix[source, column]
+        edges = pd.DataFrame({"source": beside[source], "target": beside[target], "weight": weight})
+        directed = is_one_way(source, target, weight)
+        return edges.assign(directed=directed), pd.DataFrame({"node": beside})
+    # R renames the columns of an adjacency matrix, whose diagonal is empty or which is symmetric.
+    is_renamed = is_square and (not matrix.diagonal().any() or (matrix == matrix.T).all())
+    share_names = (order >= 0).any() and not are_numbers(list(above))
+    if (is_renamed or share_names) and not sheet.options.bipartite:
         raise sheet.error(NOT_SQUARE)
-    source, column = matrix.nonzero()
-    target, weight = order[column], matrix[source, column]
-    edges = pd.DataFrame({"source": nodes[source], "target": nodes[target], "weight": weight})
-    directed = is_one_way(source, target, weight)
-    return edges.assign(directed=directed), pd.DataFrame({"node": nodes})
+    return rows_to_columns(sp.coo_array(matrix), beside, above), None
+
+
+def rows_to_columns(matrix: sp.coo_array, beside: pd.Index, above: pd.Index) -> pd.DataFrame:
+    """The edges of a matrix of two kinds of nodes. Empty rows and columns are nodes too."""
+    edges = {"row": beside[matrix.row], "column": above[matrix.col], "weight": matrix.data}
+    lone = {"row": beside.delete(matrix.row)}, {"column": above.delete(matrix.col)}
+    return pd.concat(map(pd.DataFrame, (edges, *lone)), ignore_index=True)
 
 
 def looks_like_matrix(sheet: Sheet, columns: Sequence[int]) -> bool:
-    """Whether each of the first columns is 0 or blank more often than ids would be."""
-    cells = (sheet.column(i)[not sheet.has_header :] for i in columns[:3])
-    return all(4 * sum(not cell.strip("0.") for cell in each) > len(each) for each in cells)
+    """Whether the first columns hold just 0 and 1, or are 0 or blank more often than ids are."""
+    first = [sheet.column(i)[not sheet.has_header :] for i in columns[:3]]
+    are_sparse = (4 * sum(not cell.strip("0.") for cell in cells) > len(cells) for cells in first)
+    return all(are_sparse) or all(map(are_booleans, first))
+
+
+def _is_total(name: str) -> bool:
+    return bool(TOTAL.fullmatch(name)) or name == "All"
 
 
 def _whole(sheet: Sheet) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,9 @@ TITLES = {
     "labels": {"labels"},
     "features": {"features"},
 }
+ABOUT = re.compile(r"(?i)\W*(read.?me|about|info|notes?|legend|codebook|metadata|instructions)\b")
+ROWS_TO_TELL = 30
+ESCAPED = re.compile(r"_x(005F|00[01][0-9A-F]|FFF[EF])_")  # how it spells _ and control characters
 
 
 class Worksheet(NamedTuple):
@@ -30,7 +34,7 @@ def read(path: Path, role: str) -> Worksheet:
     with _sheet(path, role, values=False) as sheet:
         title, rows, formulas = sheet.title, [], set()
         for i, cells in enumerate(sheet.iter_rows()):
-            rows.append([cell.value for cell in cells])
+            rows.append([_unescaped(cell.value) for cell in cells])
             formulas |= {(i, j) for j, cell in enumerate(cells) if cell.data_type == "f"}
     if formulas:
         with _sheet(path, role, values=True) as sheet:
@@ -51,6 +55,12 @@ def read(path: Path, role: str) -> Worksheet:
     return Worksheet(title, text.getvalue(), unstored)
 
 
+def _unescaped(value: Any) -> Any:
+    """openpyxl's own function would decode a second time what it has decoded."""
+    is_text = isinstance(value, str)
+    return ESCAPED.sub(lambda found: chr(int(found[1], 16)), value) if is_text else value
+
+
 @contextmanager
 def _sheet(path: Path, role: str, values: bool) -> Iterator[Any]:
     import openpyxl
@@ -61,13 +71,20 @@ def _sheet(path: Path, role: str, values: bool) -> Iterator[Any]:
         warnings.catch_warnings(action="ignore"),  # of styles and the like, which we do not need
     ):
         book = openpyxl.load_workbook(file, read_only=True, data_only=values)
-        sheet = _for_role([s for s in book.worksheets if s.sheet_state == "visible"], role)
-        sheet.reset_dimensions()
-        yield sheet
+        yield _for_role([s for s in book.worksheets if s.sheet_state == "visible"], role)
 
 
 def _for_role(sheets: list[Any], role: str) -> Any:
-    """The sheet whose title names the role, or else the first. That of the edges has no labels."""
+    """The sheet whose title names the role, or else the first table. The edges' has no labels."""
+    sheets = [sheet for sheet in sheets if not _is_about_the_data(sheet)] or sheets
     titled = {r: [s for s in sheets if s.title.strip().lower() in TITLES[r]] for r in TITLES}
     nodes = titled["nodes"] if sheets[0] in titled["edges"] else []
     return [*titled.get(role, []), *nodes, *sheets][0]
+
+
+def _is_about_the_data(sheet: Any) -> bool:
+    """Its title says so, or it holds no table."""
+    sheet.reset_dimensions()
+    rows = sheet.iter_rows(max_row=ROWS_TO_TELL, values_only=True)
+    wide_rows = sum(len(row) - row.count(None) > 1 for row in rows)
+    return bool(ABOUT.match(sheet.title)) or wide_rows < 2

@@ -15,10 +15,9 @@ from deeper_insights.tasks.task import NO_WISHES, Wishes
 def dataset_of(case: Case, target: Target) -> Dataset:
     graph = case.graph
     described = np.diff(graph.features.indptr) > 0
-    data = Dataset(graph, pd.RangeIndex(graph.nodes), None, None, described)
-    data.target, data.check = target, target.without(target.rows)
-    data.added = data.reviewed = target.rows[:0]
-    return data
+    return Dataset(
+        graph, pd.RangeIndex(graph.nodes), target, target.without(target.rows), described
+    )
 
 
 def result_of(

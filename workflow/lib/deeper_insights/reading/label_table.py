@@ -1,0 +1,193 @@
+"""The rows of all label sources in one table, so that every source is cleaned alike."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from deeper_insights.core.errors import InputError
+from deeper_insights.reading import ids, label_kinds, marks
+from deeper_insights.reading.options import Options, hint
+from deeper_insights.reading.parts import Labels
+
+ROLES = ("labels", "corrections", "check labels")
+SEVERAL = 0.1  # of the nodes: if fewer have a second row, it is more likely a slip than a tag
+
+
+class LabelTable:
+    """`rows` has a node's number, a label, and the part, line and role that they come from."""
+
+    def __init__(
+        self, placed: list[tuple[Labels, np.ndarray]], nodes: pd.Index, complete: list[bool]
+    ) -> None:
+        """Each part comes with its node numbers. A `complete` one has a row for every node."""
+        self.parts, self.nodes, self.complete = [part for part, _ in placed], nodes, complete
+        self.names = pd.Index([])  # of classes or tags, if they were settled before
+        self.where = " and ".join(p.origin.name for p in self.parts if p.role == "labels")
+        tables = [_rows(part, places, number) for number, (part, places) in enumerate(placed)]
+        nothing = pd.DataFrame(columns=["node", "label", "part", "line", "role", "repeated"])
+        self.rows = pd.concat(tables or [nothing], ignore_index=True)
+
+    def deciding(self) -> pd.DataFrame:
+        """The rows that say what kind the target is: the labels, or else whatever there is."""
+        found = (self.rows[self.rows["role"] == role] for role in ROLES)
+        return next((rows for rows in found if len(rows)), self.rows).reset_index(drop=True)
+
+    def drop_marks(self, options: Options) -> list[str]:
+        """Returns a line for the summary if there were any."""
+        codes, distinct = self.rows["label"].factorize()
+        names = pd.Series(ids.folded(_text(distinct))[codes], self.rows.index)
+        is_learnt = self.rows["role"] != "check labels"
+        for_blanks = self._for_blanks(names, options)
+        # A class of our own output, or of a model, is beyond doubt.
+        is_ours = self.rows["part"].isin([i for i, part in enumerate(self.parts) if part.kind])
+        certain = {*names[is_ours], *ids.folded(self.names)}
+        learnt = self.rows["label"][is_learnt & ~names.isin(certain)].unique()
+        missing = marks.among_labels(_text(learnt), for_blanks, options)
+        if "" not in options.listed("unlabelled"):  # a mark is no class that only check labels have
+            missing |= marks.MARKS - marks.NUMBERS - certain - set(names[is_learnt])
+        is_empty = self.rows["label"] == frozenset()
+        is_mark = names.isin(missing - {""}) | (is_empty if "" in for_blanks else False)
+        is_mark |= (names == "") & ~is_empty
+        marked, self.rows = self.rows["label"][is_mark & ~is_empty], self.rows[~is_mark]
+        if marked.empty:
+            return []
+        return [f"Marked as having no label: {len(marked):,}, by {ids.quoted(marked.unique())}"]
+
+    def numbers(self, rows: pd.DataFrame, options: Options) -> np.ndarray:
+        """Each part has a decimal mark of its own."""
+        values = pd.Series(np.nan, rows.index)
+        for number, cells in rows.groupby("part")["label"]:
+            has_semicolons = "separated by semicolons" in self.parts[int(str(number))].origin.how
+            values[cells.index] = label_kinds.numbers(cells, options.decimal, has_semicolons)
+        return values.to_numpy()
+
+    def as_numbers(self, options: Options) -> list[str]:
+        values = self.numbers(self.rows, options)
+        for _, row in self.rows[~np.isfinite(values)][:1].iterrows():
+            mend = f"If it means 'no label', give it as {hint('unlabelled')}."
+            raise self._error(row, f"the label '{row['label']}' is no number. {mend}")
+        self.rows = self.rows.assign(label=values)
+        return []
+
+    def as_names(self, as_tags: bool) -> list[str]:
+        """One spelling for each class or tag. Returns a line for the summary if there were more."""
+        sets = self._sets(as_tags)
+        if not as_tags:
+            for _, row in self.rows[sets.map(len) > 1][:1].iterrows():
+                mend = f"For several labels, give {hint('target', 'tags')}."
+                raise self._error(row, f"a class is needed, and this is a set of them. {mend}")
+        spelling = _spellings(sets.explode().dropna(), self.rows["role"] == "labels", self.names)
+        named = {each: frozenset(map(spelling.get, each)) for each in sets.unique()}
+        labels = [named[each] if as_tags else next(iter(named[each]), None) for each in sets]
+        self.rows = self.rows.assign(label=pd.Series(labels, sets.index, object)).dropna()
+        changed = [f"'{a}' is '{b}'" for a, b in spelling.items() if str(a) != str(b)]
+        return [f"Spellings joined: {len(changed):,} ({', '.join(changed[:5])})"] if changed else []
+
+    def by_node(self, as_tags: bool) -> list[pd.Series]:
+        """The labels, the corrections and the check labels. Of the last two, a later part wins."""
+        found: list[pd.Series] = []
+        for role in ROLES:
+            rows = self.rows[self.rows["role"] == role].drop_duplicates(["node", "label", "part"])
+            if role != "labels":
+                rows = rows[rows["part"] == rows.groupby("node")["part"].transform("max")]
+            if role == "corrections":  # the labels that our own output only repeats
+                rows = rows[~(rows["repeated"] & rows["label"].eq(rows["node"].map(found[0])))]
+            found.append(self._one_each(rows.drop_duplicates(["node", "label"]), as_tags))
+        return found
+
+    def _sets(self, as_tags: bool) -> pd.Series:
+        """Each part has a separator of its own, which does not split an earlier part's tags."""
+        found, known = [pd.Series(dtype=object)], set[object]()
+        for _, cells in self.rows.groupby("part")["label"]:
+            codes, distinct = cells.factorize()
+            mark = label_kinds.separator(distinct, is_declared=True)
+            sets = [
+                label_kinds.tags(cell, mark)
+                if isinstance(cell, frozenset) or (as_tags and cell not in known)
+                else frozenset([cell])
+                for cell in distinct
+            ]
+            known.update(*sets)
+            found.append(pd.Series(sets, dtype=object).take(codes).set_axis(cells.index))
+        return pd.concat(found)
+
+    def _one_each(self, rows: pd.DataFrame, as_tags: bool) -> pd.Series:
+        again = rows["node"].duplicated(keep=False)
+        labels = rows.set_index("node")["label"].astype(object)
+        if again.any() and not as_tags:
+            node = rows["node"][rows["node"].duplicated()].iloc[0]
+            first, second = (row for _, row in rows[rows["node"] == node][:2].iterrows())
+            origin = self.parts[first["part"]].origin
+            place = f"{origin.unit} {first['line']} of {origin.name}"
+            both = ids.quoted([first["label"], second["label"]])
+            cause = f"node '{self.nodes[node]}' has two labels, {both} (the first on {place})."
+            raise self._error(second, f"{cause} For several labels, give {hint('target', 'tags')}.")
+        if again.any():
+            joined = labels[again.to_numpy()].groupby("node").agg(lambda s: frozenset().union(*s))
+            labels = pd.concat([labels[~again.to_numpy()], joined])
+        return labels.set_axis(labels.index.astype(int)).sort_index()
+
+    def _for_blanks(self, names: pd.Series, options: Options) -> set[str]:
+        """The marks without which no node would be unlabelled, or that most nodes have."""
+        found, possible = set(), marks.MARKS.union(ids.folded(options.listed("unlabelled")))
+        for number, cells in names[self.rows["role"] == "labels"].groupby(self.rows["part"]):
+            part = self.parts[int(str(number))]
+            counts, has_blank = cells.value_counts(), len(cells) < len(part.labels)
+            present = [name for name in counts.index if name in possible]  # the commonest first
+            if self.complete[int(str(number))] and not has_blank:
+                found.update(present[:1])
+            found |= {mark for mark in present if 2 * counts[mark] > len(self.nodes)}
+            if not part.has_ids and options.target != "number":  # as in scikit-learn
+                found |= marks.NUMBERS.intersection(present)
+            if set(counts.index) == {"-1", "1"} and (part.has_ids or has_blank):
+                found.discard("-1")
+        return found
+
+    def _error(self, row: pd.Series, cause: str) -> InputError:
+        return self.parts[row["part"]].origin.error(row["line"], cause)
+
+
+def has_several_rows(rows: pd.DataFrame) -> bool:
+    """Whether, within one file, enough nodes have rows with different labels."""
+    again = rows[rows.duplicated(["part", "node"], keep=False)]
+    names = again.assign(label=ids.folded(again["label"])).groupby(["part", "node"])["label"]
+    return (names.nunique() > 1).sum() >= max(2, SEVERAL * rows["node"].nunique())
+
+
+def _rows(part: Labels, places: np.ndarray, number: int) -> pd.DataFrame:
+    role = np.where(part.held_out, "check labels", np.full(len(places), part.role))
+    columns = {"node": places, "label": part.labels.to_numpy(object), "part": number}
+    rows = pd.DataFrame(columns | {"line": part.labels.index, "role": role})
+    return rows.assign(repeated=part.repeated).astype({"label": object})[part.labels.notna().array]
+
+
+def _text(labels: Iterable[object]) -> pd.Index:
+    spelled = [";".join(map(str, each)) if isinstance(each, frozenset) else each for each in labels]
+    return pd.Index(spelled, dtype=object)
+
+
+def _sorted(name: str) -> str:
+    """As classes, `a;b` and `b;a` are the same."""
+    return ";".join(sorted(re.split(" ?[;|] ?", name)))
+
+
+def _spellings(names: pd.Series, is_label: pd.Series, settled: pd.Index) -> dict[object, object]:
+    """For each name the commonest of its spellings, above all among the labels."""
+    uses = is_label[names.index].groupby(names.to_numpy(object), sort=False).agg(["sum", "size"])
+    uses = uses.assign(
+        text=list(map(str, uses.index)), key=list(map(_sorted, ids.folded(uses.index)))
+    )
+    uses = uses.astype({"key": "str"}).sort_values(
+        ["sum", "size", "text"], ascending=[False, False, True]
+    )
+    given = uses[uses["sum"] > 0]
+    if len(given) > 2 and given["key"].nunique() == 1:  # only the case differs, as in AA, Aa, aa
+        uses["key"] = uses["text"]
+    best = dict(zip(uses["key"][::-1], uses.index[::-1], strict=True))
+    if given["key"].str.fullmatch(ids.DIGITS).all() and not given["key"].is_unique:  # 1 and 1.0
+        best |= {key: key for key in given["key"] if isinstance(best[key], str)}
+    best |= dict(zip(map(_sorted, ids.folded(settled)), settled, strict=True))
+    is_text = all(isinstance(name, str) for name in given.index) and len(given)
+    return {name: str(best[key]) if is_text else best[key] for name, key in uses["key"].items()}

@@ -1,0 +1,81 @@
+"""Marks for "missing", such as NA and ?, among labels and among the ends of edges.
+
+A few marks can be real values too: the region NA, or the class −1. Such a mark means "missing"
+where it does the work of a blank cell. Elsewhere it is a value if the other values are like it.
+"""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from deeper_insights.core.errors import InputError
+from deeper_insights.features.columns.column import GAPS
+from deeper_insights.features.columns.numbers import parsed
+from deeper_insights.reading import ids
+from deeper_insights.reading.cells import shape
+from deeper_insights.reading.options import Options, hint
+
+NUMBERS = {"-1", "-99", "-100", "-999", "-9999"}
+MARKS = GAPS | NUMBERS | {"??", "--", "–", "—", "n.a", "tbd", "missing", "unknown"}
+MARKS |= {"unlabelled", "unlabeled", "unassigned"}
+CODE = re.compile(r"[A-Z]{2,5}")  # such as EU or APAC
+IDS_TO_COMPARE = 1000
+
+
+def among_labels(labels: pd.Index, for_blanks: set[str], options: Options) -> set[str]:
+    """The folded labels that mean "no label". The marks `for_blanks` do a blank cell's work."""
+    declared, names = set(ids.folded(options.listed("unlabelled"))), ids.folded(labels)
+    if "" in declared:
+        return declared
+    others = pd.Series(labels[~names.isin(MARKS | declared)].map(str), dtype="str")
+    found = MARKS.intersection(names) - declared
+    verdicts = {mark: _is_missing(mark, others, mark in for_blanks, options) for mark in found}
+    for mark in (mark.upper() for mark in found if verdicts[mark] is None and not for_blanks):
+        option = hint("unlabelled").replace(" ", f"={mark} ", 1)
+        raise InputError(
+            f"The label '{mark}' may be a class, or may mean that there is none. If it means "
+            f"none, give {option}. If it is a class, give --unlabelled=''."
+        )
+    return declared | {mark for mark in found if verdicts[mark] is not False}
+
+
+def share_filled(labels: pd.Series, options: Options) -> float:
+    """Of the cells that are neither blank nor possibly a mark."""
+    codes, distinct = labels.factorize()
+    is_mark = ids.folded(distinct).isin([*MARKS, *ids.folded(options.listed("unlabelled"))])
+    return float(np.append(~is_mark, False)[codes].mean()) if len(codes) else 0
+
+
+def blanked(ends: np.ndarray, nodes: pd.Index) -> np.ndarray:
+    """With -1 for a mark, unless it is used like an id and its partners have other edges."""
+    text = ids.as_text(nodes[nodes < 0] if nodes.dtype.kind == "i" else nodes)
+    is_mark = text.str.lower().isin(GAPS | {"-1"})
+    if not is_mark.any():
+        return ends
+    shapes = set(map(shape, text[~is_mark][:IDS_TO_COMPARE]))
+    degrees = np.bincount(ends[ends >= 0])
+    for name, mark in zip(text[is_mark], ids.positions(text[is_mark], nodes), strict=True):
+        partners = ends[::-1][ends == mark]
+        is_usual = shape(name) in shapes or (ends == mark).any(axis=1).all()
+        if not is_usual or 2 * np.sum(degrees[partners] > 1) <= len(partners):
+            ends = np.where(ends == mark, -1, ends)
+    return ends
+
+
+def _is_missing(mark: str, others: pd.Series, is_for_blanks: bool, options: Options) -> bool | None:
+    """None if it cannot be told."""
+    values = np.fmax(parsed(others), parsed(others, ","))
+    are_numbers = options.target == "number" or np.isfinite(values).all()
+    if mark in NUMBERS and (values <= int(mark) / 2).any():  # other values are about as low
+        return False
+    if is_for_blanks or (mark == "na" and are_numbers):
+        return True
+    if mark == "na":
+        return False if others.str.fullmatch(CODE).any() else None
+    if mark == "-1":  # beside the classes 0, 1, 2 and so on, it is as often a mark as one of them
+        are_numbered = {*values} <= {*range(3 * len(values))} and min(values, default=0) < 2 <= max(
+            values, default=0
+        )
+        return False if options.target == "number" or (are_numbers and not are_numbered) else None
+    return not (mark == "none" or (mark == "-" and "+" in set(others)))
