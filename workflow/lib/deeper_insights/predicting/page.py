@@ -70,7 +70,9 @@ def page(result: Result, layout: Layout, warnings: list[str], name: str, inputs:
         "details": _lines([*result.findings, *result.data.summary], inputs),
     }
 
-    characters = sum(c.str.len().to_numpy() for _, c in review.shown_columns(result, nodes).items())
+    characters = sum(
+        c.str.len().to_numpy() for _, c in review.cells_of(result.data.kept, nodes).items()
+    )
     sizes = np.cumsum(np.full(len(nodes), NODE_BYTES) + CHARACTER_BYTES * characters)
     count = max(1, int(sizes.searchsorted(MAX_BYTES)))
     room = MAX_BYTES + len(packed(about["corrections"]))  # they must not crowd out the nodes
@@ -84,10 +86,11 @@ def page(result: Result, layout: Layout, warnings: list[str], name: str, inputs:
 
 def _group_table(display: Display, nodes: np.ndarray) -> dict[str, Any]:
     """In the order of the legend."""
-    groups, table = display.groups, display.result.class_table
+    groups, data, table = display.groups, display.result.data, display.result.class_table
     is_estimated = "precision" in table or "recall" in table
     table = table.rename(index=str).reindex(groups.names).rename(columns=HEADINGS)
-    words = typical_words(review.shown_columns(display.result, nodes), groups.members[nodes])
+    texts = review.cells_of(data.kept if data.texts is None else data.texts, nodes)
+    words = typical_words(texts, groups.members[nodes])
     if any(words):
         table["Typical words"] = [", ".join(each) for each in words]
     rows = [] if table.empty else table.astype("str").fillna("").to_numpy().tolist()
@@ -110,7 +113,7 @@ def _identity(result: Result) -> dict[str, Any]:
 
     def landmark(node: int) -> str:
         near = np.sort(hashes[adjacency[[node]].indices])[:LANDMARK_NEIGHBOURS].tolist()
-        cells = near or review.shown_columns(result, np.array([node])).iloc[0, :1].tolist()
+        cells = near or review.cells_of(result.data.kept, np.array([node])).iloc[0, :1].tolist()
         return _digest(repr((result.task.name, ids[node], cells)))
 
     return {

@@ -50,11 +50,11 @@ def by_need(result: Result, lists: dict[str, np.ndarray]) -> np.ndarray:
     return pd.unique(np.concatenate([*parts, rng.permutation(graph.nodes)]))
 
 
-def shown_columns(result: Result, nodes: np.ndarray) -> pd.DataFrame:
-    """The kept columns of these nodes, as text."""
-    if (kept := result.data.kept) is None:
+def cells_of(columns: pd.DataFrame | None, nodes: np.ndarray) -> pd.DataFrame:
+    """The rows of these nodes, as text."""
+    if columns is None:
         return pd.DataFrame(index=nodes)
-    return as_cells(kept.iloc[nodes, :MAX_COLUMNS]).astype("str").fillna("")
+    return as_cells(columns.iloc[nodes, :MAX_COLUMNS]).astype("str").fillna("")
 
 
 def node_data(
@@ -77,7 +77,9 @@ def node_data(
         "sources": result.sources[nodes].tolist(),
         "answered": result.answered[nodes].tolist(),
         "accepted": None if result.accepted is None else result.accepted[nodes].tolist(),
-        "columns": [(str(n), cells.tolist()) for n, cells in shown_columns(result, nodes).items()],
+        "columns": [
+            (str(n), cells.tolist()) for n, cells in cells_of(result.data.kept, nodes).items()
+        ],
         "memberships": columns_by_row(evidence.largest(colour_first, len(groups.names))),
         "lists": listed,
         "remarks": _remarks(result, nodes),

@@ -15,6 +15,7 @@ function parseAmount(typed) {
 Object.assign(task, {
   split: label => [String(Number(label))],
   show: label => coloured(amount(label), groups[data.bounds.filter(bound => Number(label) >= bound).length]?.colour),
+  showOther: answer => task.show(Number(answer).toPrecision(4)),
   brief: node => [task.show(node.label), hasRange(node) && aside(` (${rangeOf(node)})`)],
   verdict: node => ["Predicted as ", task.show(node.label), ".", hasRange(node) && ` With ${data.coverage} confidence, the true value lies in the range ${rangeOf(node)}.`],
   choices: keepButton,

@@ -11,6 +11,7 @@ from deeper_insights.predicting.displays.base import Display, Groups
 from deeper_insights.predicting.evidence import indicators
 
 STEPS = 7  # of the scale; the eye matches no more to a legend
+ROUNDING = 0.05  # of a prediction's size or its interval's width; finer digits mean nothing
 
 
 class NumberDisplay(Display):
@@ -41,12 +42,11 @@ class NumberDisplay(Display):
         return Groups(names, scale_colours(len(names)), codes, indicators(codes, len(names)))
 
     def node_data(self, nodes: np.ndarray) -> dict[str, Any]:
-        """A prediction keeps the digits that its interval leaves a meaning."""
-        table = self.result.answers.iloc[nodes]
+        table, is_given = self.result.answers.iloc[nodes], self.result.given[nodes]
         low, high = (table[end].to_numpy(float, na_value=np.nan) for end in ("low", "high"))
-        steps = np.where(self.result.given[nodes], 0, np.fmin(high - low, np.abs(low + high)) / 20)
 
         def texts(values: np.ndarray) -> list[str | None]:
+            steps = np.where(is_given, 0, ROUNDING * np.fmin(high - low, np.abs(values)))
             rounded = map(_rounded, values, steps)
             return [None if np.isnan(value) else f"{value:.15g}" for value in rounded]
 
@@ -59,7 +59,7 @@ class NumberDisplay(Display):
         }
 
     def describe(self, outputs: np.ndarray) -> list[str]:
-        return [f"{value:.4g}" for value in self.result.task.decode(outputs)]
+        return list(map(str, self.result.task.decode(outputs)))
 
 
 def _rounded(value: float, step: float) -> float:
