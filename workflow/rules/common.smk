@@ -11,6 +11,7 @@ from deeper_insights.data.logins import set_logins_aside
 from deeper_insights.pipeline.deployed import with_deployed_methods
 from deeper_insights.pipeline.fingerprints import Fingerprints, code, import_paths
 from deeper_insights.pipeline.launch import interpreter_advice
+from deeper_insights.pipeline.own_graphs import encoder_to_download
 from deeper_insights.pipeline.plan import PAGES, Plan
 from deeper_insights.pipeline.resources import (
     batch_memory,

@@ -19,6 +19,26 @@ rule fetch:
         "../scripts/fetch.py"
 
 
+rule fetch_encoder:
+    """Download a pretrained sentence encoder."""
+    output:
+        folder=directory("data/encoders/{encoder}"),
+    log:
+        "<logs>/fetch_encoder/{encoder}.log",
+    wildcard_constraints:
+        encoder=one_of(plan.encoders),
+    localrule: True  # a cluster's nodes may have no network
+    conda:
+        "../envs/workflow.yaml"
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        model=lambda w: plan.encoders[w.encoder],
+    script:
+        "../scripts/fetch_encoder.py"
+
+
 rule prepare:
     """Read a named graph from its download."""
     input:
@@ -49,6 +69,7 @@ rule read_graph:
         labels=users_file("labels"),
         features=users_file("features"),
         nodes=users_file("nodes"),
+        encoder=encoder_folder,
         records=RECORDS_SINCE,
     output:
         graph="data/graphs/{dataset}.npz",
@@ -62,6 +83,7 @@ rule read_graph:
     resources:
         mem_mb=memory(600, 12),
         runtime=minutes(5, 0.02),
+        gpu=encoder_gpus,
     params:
         options=lambda w: plan.reading_options[w.dataset],
         fingerprint=lambda w: fingerprints.graph(w.dataset),

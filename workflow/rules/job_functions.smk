@@ -107,6 +107,15 @@ def users_file(role):
     return lambda w: not_ours(plan.prediction_inputs(w.dataset).get(role, []))
 
 
+def encoder_folder(wildcards):
+    name = encoder_to_download(settings["graphs"][wildcards.dataset])
+    return f"data/encoders/{name}" if name else users_file("encoder")(wildcards)
+
+
+def encoder_gpus(wildcards):
+    return int(plan.reading_options[wildcards.dataset].get("device") == "cuda")
+
+
 def predictors(wildcards):
     return list(with_needs(*plan.predictors(wildcards.dataset)))
 

@@ -31,6 +31,7 @@ rule label_graph:
         labels=users_file("labels"),
         features=users_file("features"),
         nodes=users_file("nodes"),
+        encoder=encoder_folder,
         corrections=users_file("corrections"),
         check_labels=users_file("check_labels"),
         edits_kept=rules.keep_edits.output.done,
@@ -54,7 +55,7 @@ rule label_graph:
     resources:
         mem_mb=memory(1000, 15, settings["device"]),
         runtime=minutes(10, 0.1),
-        gpu=lambda w: gpus(predictors(w)),
+        gpu=lambda w: max(gpus(predictors(w)), encoder_gpus(w)),
     params:
         settings=lambda w: plan.predicting(w.dataset),
         fingerprint=lambda w: fingerprints.labelling(w.dataset),

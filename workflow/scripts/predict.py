@@ -18,6 +18,5 @@ predict_files(
     Path(snakemake.output.table),
     Config(settings["config"]),
     threads=snakemake.threads,
-    **files,
-    **settings["options"],
+    **settings["options"] | files,
 )

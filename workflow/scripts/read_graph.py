@@ -7,7 +7,7 @@ from deeper_insights.reading.sources import read_dataset
 
 log_to(snakemake.log[0])
 files = {role: paths or None for role, paths in snakemake.input.items()}
-options = Options(**snakemake.params.options)
+options = Options(**snakemake.params.options | {"encoder": files["encoder"]})
 data = read_dataset(files["edges"], files["labels"], files["features"], options, files["nodes"])
 print(*data.summary, *data.warnings, sep="\n")
 data.graph.save(snakemake.output.graph)

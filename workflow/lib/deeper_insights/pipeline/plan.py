@@ -8,7 +8,12 @@ from importlib import import_module
 from typing import Any
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.pipeline.own_graphs import GRAPH_FILES, PREDICTION_FILES, reading_options
+from deeper_insights.pipeline.own_graphs import (
+    GRAPH_FILES,
+    PREDICTION_FILES,
+    encoder_to_download,
+    reading_options,
+)
 from deeper_insights.settings.config import SURVEY, SURVEY_REAL, Config
 from deeper_insights.settings.methods import Method, Step, with_needs
 from deeper_insights.studies.sources import ALL_BUDGETS, Measured, Scores, Timed, all_scores
@@ -42,7 +47,11 @@ class Plan:
         self.expansions = {step.name: step for step in steps if step.kind == "expansion"}
         needs = [need for step in steps for need in step.needs.values()]
         self.teachers = {need.id for need in needs if isinstance(need, Method)}
-        self.reading_options = {n: reading_options(n, own) for n, own in config["graphs"].items()}
+        graphs = config["graphs"].items()
+        self.reading_options = {n: reading_options(n, own, config["device"]) for n, own in graphs}
+        self.encoders = {
+            to: own["encoder"] for _, own in graphs if (to := encoder_to_download(own))
+        }
 
         specs = [
             replace(spec, study=study)
@@ -108,12 +117,15 @@ class Plan:
         ]
 
     def graph_files(self, dataset: str) -> dict[str, Any]:
+        """The user's own, of which an encoder that is to be downloaded is none."""
         own = self.config["graphs"][dataset]
-        return {role: own[role] for role in GRAPH_FILES if role in own}
+        roles = [role for role in GRAPH_FILES if role != "encoder" or not encoder_to_download(own)]
+        return {role: own[role] for role in roles if role in own}
 
     def prediction_inputs(self, dataset: str) -> dict[str, Any]:
         own = self.config["graphs"][dataset]
-        return {role: own[role] for role in (*GRAPH_FILES, *PREDICTION_FILES) if role in own}
+        further = {role: own[role] for role in PREDICTION_FILES if role in own}
+        return self.graph_files(dataset) | further
 
     def predictors(self, dataset: str) -> list[Method]:
         """The method that labels a graph, and one that tells what the features alone score."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from deeper_insights.evaluation.paired import all_pairs
+from deeper_insights.evaluation.paired import by_run, compare
+from deeper_insights.evaluation.published import KEY
 from deeper_insights.evaluation.verdicts import (
     NOT_MEASURED,
     Support,
@@ -40,12 +41,12 @@ class Evidence:
     convergence: pd.DataFrame
 
     def __post_init__(self) -> None:
-        self.cells = dict(list(self.scores.groupby(["dataset", "budget", "method"], sort=False)))
+        self.cells = dict(list(self.scores.set_index("run").groupby(KEY, sort=False)))
 
     def runs(self, dataset: str, budget: str, method: str, value: str = "accuracy") -> pd.Series:
         if (dataset, budget, method) not in self.cells:
             raise NotMeasuredError
-        return self.cells[dataset, budget, method].set_index("run")[value]
+        return self.cells[dataset, budget, method][value]
 
     def lead(self, dataset: str, budget: str, method: str, other: str) -> pd.Series:
         return self.runs(dataset, budget, method) - self.runs(dataset, budget, other)
@@ -116,12 +117,13 @@ def expansion_gains(evidence: Evidence) -> Finding:
 def union_is_best(evidence: Evidence) -> Finding:
     """By the tests of the paired table, which are corrected already."""
     rates, closest, parts = evidence.rates("cora"), [], []
-    pairs = all_pairs(evidence.scores[evidence.scores["dataset"] == "cora"], "union")
-    p = {(row.budget, frozenset([row.method, row.other])): row.p_holm for row in pairs.itertuples()}
     for rate in rates:
         leads = {rival: evidence.lead("cora", rate, "union", rival).mean() for rival in RIVALS}
         closest.append(min(leads.values()))
-        parts += [signed(leads[rival], p[rate, frozenset(["union", rival])]) for rival in RIVALS]
+        runs = by_run(evidence.scores.query("dataset == 'cora' and budget == @rate"))
+        tests = compare(runs, [("union", other) for other in runs if other != "union"])
+        p = tests.set_index("other")["p_holm"]
+        parts += [signed(leads[rival], p[rival]) for rival in RIVALS]
     text = f"best at {sum(lead > 0 for lead in closest)} of {len(rates)} rates"
     text += f"; lead over the best rival {min(closest):+z.1f} to {max(closest):+z.1f}"
     return Finding(text, Support(max(s.true for s in parts), min(s.false for s in parts)))

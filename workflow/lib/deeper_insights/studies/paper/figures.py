@@ -19,7 +19,8 @@ from deeper_insights.settings import budgets
 
 
 def _with_amounts(scores: pd.DataFrame) -> pd.DataFrame:
-    return scores.assign(amount=[float(budgets.amount(budget)) for budget in scores["budget"]])
+    amounts = {budget: float(budgets.amount(budget)) for budget in scores["budget"].unique()}
+    return scores.assign(amount=scores["budget"].map(amounts))
 
 
 def figure1(scores: pd.DataFrame, published: pd.DataFrame, titles: Titles) -> Figure:
