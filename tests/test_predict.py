@@ -1,5 +1,6 @@
 """The command line and the Python interface."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -318,3 +319,54 @@ def test_an_interruption_ends_without_a_traceback(command, tmp_path, monkeypatch
         command("--out", "p.csv")
     assert capsys.readouterr().err == "Interrupted.\n"
     assert not list(tmp_path.glob("p.*"))
+
+
+@pytest.mark.parametrize("option", ["--nodes", "--features", "--method", "--out", "--separator"])
+def test_a_second_value_is_refused_and_not_dropped(command, capsys, option):
+    with pytest.raises(SystemExit):
+        command(option, "a", option, "b", "--out", "p.csv")
+    assert f"{option} is given twice" in capsys.readouterr().err
+
+
+def test_every_option_given_twice_counts_or_is_refused(monkeypatch, capsys):
+    seen = {}
+    monkeypatch.setattr(files, "predict_files", lambda **arguments: seen.update(arguments))
+    monkeypatch.setattr(sys, "argv", ["", "predict", "--help"])
+    with pytest.raises(SystemExit):
+        cli.main()
+    options = set(re.findall(r"^  (--[\w-]+) [A-Z\[]", capsys.readouterr().out, re.MULTILINE))
+    assert {"--edges", "--seed", "--keep-columns"} < options
+    for option in options:
+        monkeypatch.setattr(sys, "argv", ["", "predict", option, "1", option, "2", "--out", "2"])
+        try:
+            cli.main()
+        except SystemExit:
+            assert "given twice" in capsys.readouterr().err
+        else:
+            assert seen[option[2:].replace("-", "_")] == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("edges", "cause"), [(["ab"], "every node has a label"), (["ab", "cd"], "no node without")]
+)
+def test_a_run_that_would_predict_nothing_is_refused(edges, cause):
+    with pytest.raises(InputError, match=f"nothing to predict: {cause}"):
+        predict(nx.Graph(edges), {"a": "x", "b": "y"})
+
+
+def test_corrections_may_add_a_class_that_sorts_last():
+    graph, truth = communities(size=60)
+    labels = {node: "ab"[truth[node]] for node in np.r_[0:17, 60:83]}
+    table = predict(graph.adjacency, labels, corrections=dict.fromkeys(range(120, 135), "zoology"))
+    assert (table["label"][135:] == "zoology").mean() > 0.8
+
+
+def test_many_classes_are_a_table_in_the_summary_and_not_on_the_console(command, tmp_path, capsys):
+    graph, truth = communities(size=12, classes=20, inside=0.6, between=0.002)
+    pd.DataFrame(np.transpose(graph.adjacency.nonzero())).to_csv("e.csv", index=False, header=False)
+    pd.DataFrame({"node": range(240), "label": [f"c{k}" for k in truth]})[::4].to_csv(
+        "l.csv", index=False
+    )
+    command("--out", "p.csv", "--precision", "0.9")
+    assert len(capsys.readouterr().out.splitlines()) <= 10
+    assert re.search(r"^ *c19 +3 +\d+", (tmp_path / "p.summary.txt").read_text(), re.MULTILINE)

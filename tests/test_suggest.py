@@ -28,7 +28,7 @@ def test_without_labels_each_class_is_asked_for(features):
 @pytest.mark.parametrize("seen", [1, 3])
 def test_classes_without_a_label_come_first(seen):
     given = np.where(seen > TRUTH, first_of_each(TRUTH, 4), -1)
-    table = suggest(GRAPH.adjacency, given, GRAPH.features, count=4 - seen)
+    table = suggest(GRAPH.adjacency, given, GRAPH.features, count=4 - seen, target="class")
     assert sorted(TRUTH[table["node"]]) == list(range(seen, 4))
 
 
@@ -99,3 +99,24 @@ def test_a_random_sample_is_uniform_and_shows_no_guess():
     counts = pd.concat(tables)["node"].value_counts()
     assert sorted(counts.index) == [0, *range(3, 10)]
     assert chisquare(counts).pvalue > 0.01
+
+
+def test_rounds_end_with_an_estimate_that_holds():
+    graph, truth = communities(size=150, inside=0.03, between=0.008)
+    model, labels = NodeClassifier(graph.adjacency, graph.features), {}
+    for _ in range(4):
+        table = model.suggest(25)
+        labels |= {node: truth[node] for node in table["node"]}
+        model.fit(labels)
+    assert list(table["guess"].isna()) == list(table["reason"] == "Drawn at random")
+    report = model.report()
+    low, high = report.attrs["estimated_interval"]
+    assert "labels that suggest drew at random" in report.attrs["summary"]
+    assert low < 100 * (report["label"] == truth)[report["source"] != "given"].mean() <= high
+
+
+def test_a_nodes_text_is_shown_unasked():
+    nodes = ROOT / "data/example/nodes.csv"
+    table = suggest(ROOT / "data/example/edges.csv", nodes=nodes, count=3)
+    assert list(table)[5:] == ["summary"]
+    assert list(table["summary"]) == list(pd.read_csv(nodes, index_col=0)["summary"][table["node"]])

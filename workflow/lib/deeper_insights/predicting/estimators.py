@@ -145,7 +145,7 @@ class NodeEstimator:
         precision for a search. Nodes whose labels were given to `fit` are left out.
         """
         result = self._ready()
-        truth = self._predictor.read_truth(labels, result.data).without(result.target.rows)
+        truth = self._predictor.reader.truth(labels, result.data).without(result.target.rows)
         if not truth:
             raise InputError("labels: all of these were given to fit, so none can score it.")
         return result.task.score(result.answers.loc[truth.rows], truth.values)

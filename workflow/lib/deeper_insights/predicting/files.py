@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from deeper_insights.core.storage import PathLike
 from deeper_insights.core.threads import using_threads
 from deeper_insights.predicting import output, summary, writing
@@ -48,7 +50,7 @@ def predict_files(
             predictor = Predictor(*graph, method, config["seed"], config, **options)
             data = predictor.read_last(*rounds)
             predictor.check_leaves_work(data)
-            output.check_texts(data, out)
+            output.check_texts(out, data.nodes, task_of(data.target).names, data.kept)
             result = predictor.fit(data, wishes, folds, previous)
             lines = result.summary
         notes += result.warnings
@@ -83,17 +85,11 @@ def suggest_file(
             _one_or_several(edges), features, nodes, seed=config["seed"], **options
         )
         data = predictor.read(*rounds, unlabelled_ok=True)
-        output.check_texts(data, out)
-        table = predictor.suggest(data, count, random, _paths(skip))
+        task, table = task_of(data.target), predictor.suggest(data, count, random, _paths(skip))
+    output.check_texts(out, pd.Index(table["node"]), task.names, table)
     notes += writing.write_suggestion_file(table, data.graph, out)
-    task = task_of(data.target)
-    role = (
-        "--check-labels"
-        if random
-        else "--corrections"
-        if task.follows_ranking
-        else "a further --labels"
-    )
+    later = "--corrections" if task.follows_ranking else "a further --labels"
+    role = "--check-labels" if random else later
     advice = f"Fill in its column label{task.how_to_label}, then give it as {role}."
     _report([data.headline, f"Wrote {len(table):,} node(s) to {out}. {advice}"], notes)
 

@@ -15,7 +15,6 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.core.formulas import escaped
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.predicting.graph_output import write_graph
-from deeper_insights.reading.dataset import Dataset
 from deeper_insights.reading.ids import as_text
 
 TABLES, GRAPHS = (".csv", ".tsv", ".parquet", ".xlsx"), (".gexf", ".graphml")
@@ -23,20 +22,19 @@ SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_575, 16_000, 32_767
 NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
-def check_texts(data: Dataset, out: Path) -> list[str]:
-    """Refuse, before the work, what the format cannot hold."""
+def check_texts(out: Path, nodes: pd.Index, names: np.ndarray, kept: pd.DataFrame | None) -> None:
+    """Refuse, before the work, what the format cannot hold. `names` are the classes or tags."""
     if (kind := out.suffix.lower()) not in (".xlsx", *GRAPHS):
-        return []
-    kept = pd.DataFrame() if data.kept is None else data.kept
+        return
+    kept = pd.DataFrame() if kept is None else kept
     cells = (column.dropna() for _, column in as_cells(kept).items() if column.dtype.kind == "O")
-    groups = [data.nodes, data.classes, kept.columns, *cells]
+    groups = [nodes, pd.Index(list(map(str, names)), dtype="str"), kept.columns, *cells]
     texts = pd.concat([pd.Series(as_text(group)) for group in groups], ignore_index=True)
-    too_many = len(data.nodes) > SHEET_ROWS or len(data.classes) + kept.shape[1] > SHEET_COLUMNS
+    too_many = len(nodes) > SHEET_ROWS or len(names) + kept.shape[1] > SHEET_COLUMNS
     if kind == ".xlsx" and (too_many or texts.str.len().max() > CELL_CHARACTERS):
         raise InputError(f"{out}: too many rows or too long a text for a worksheet. Use .csv.")
     if kind in GRAPHS and len(unfit := texts[texts.str.contains(NOT_IN_XML)]):
         raise InputError(f"{out}: XML cannot hold a character of {unfit.iloc[0][:40]!r}. Use .csv.")
-    return []
 
 
 def write_table(table: pd.DataFrame, graph: Graph, path: Path) -> None:

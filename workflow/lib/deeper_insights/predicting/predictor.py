@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.graphs.target import Target
 from deeper_insights.learning.learner import Learner, Run
 from deeper_insights.predicting.arguments import as_options, usable_method
 from deeper_insights.predicting.previous import read_previous
@@ -37,7 +36,8 @@ class Predictor:
     ) -> None:
         self.config = Config(merged(dict(config or {}), {"seed": seed})).for_prediction()
         self.method = usable_method(self.config, method)
-        self.reader = GraphReader(graph, features, as_options(reading_options), nodes)
+        options = as_options({"device": self.config["device"]} | reading_options)
+        self.reader = GraphReader(graph, features, options, nodes)
         self._learner: Learner | None = None
 
     def read(
@@ -57,10 +57,6 @@ class Predictor:
         data = self.read(labels, corrections, check_labels)
         del self.reader
         return data
-
-    def read_truth(self, labels: Any, data: Dataset) -> Target:
-        """Further labels, in the terms of those that `data` has."""
-        return self.reader.truth(labels, data)
 
     def learner(self, data: Dataset) -> Learner:
         if self._learner is None or self._learner.graph is not data.graph:

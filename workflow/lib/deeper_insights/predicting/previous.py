@@ -5,8 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from deeper_insights.core.errors import InputError
 from deeper_insights.predicting.tables import about_nodes
 from deeper_insights.reading.dataset import Dataset
+from deeper_insights.reading.files import is_path
+from deeper_insights.reading.sources import read_output
 from deeper_insights.tasks.task import Calibration, task_of
 from deeper_insights.tasks.wording import counted, percent
 from deeper_insights.uncertainty.sample import Evidence
@@ -24,7 +27,15 @@ def read_previous(source: Any, data: Dataset) -> pd.DataFrame | None:
     """An earlier output by node number, without the nodes that have left the graph since."""
     if source is None:
         return None
-    raise NotImplementedError
+    table, task = read_output(source, data.nodes), task_of(data.target)
+    name = source if is_path(source) else "previous"
+    if task.answer not in table:
+        raise InputError(
+            f"{name} is no output for {task.title}: it lacks the column {task.answer}."
+        )
+    if table.empty:
+        raise InputError(f"{name} has none of this graph's nodes.")
+    return table[~table.index.duplicated()].sort_index()
 
 
 def compare_with(

@@ -20,7 +20,7 @@ from deeper_insights.models.result import Contribution, Fit
 from deeper_insights.predicting import sampling, summary
 from deeper_insights.predicting.previous import Comparison, compare_with
 from deeper_insights.predicting.suggesting import suggestions
-from deeper_insights.predicting.tables import about_nodes
+from deeper_insights.predicting.tables import about_nodes, without_kept
 from deeper_insights.reading.dataset import Dataset
 from deeper_insights.settings.config import Config
 from deeper_insights.settings.definitions import embedding_step
@@ -196,8 +196,7 @@ class Result:
     @cached_property
     def answers(self) -> pd.DataFrame:
         """`table` without the user's own columns, whose names could be taken for a task's."""
-        kept = 0 if self.data.kept is None else self.data.kept.shape[1]
-        return self.table.iloc[:, : self.table.shape[1] - kept]
+        return without_kept(self.data, self.table)
 
     @property
     def accepted(self) -> np.ndarray | None:

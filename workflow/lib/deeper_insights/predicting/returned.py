@@ -10,8 +10,7 @@ from deeper_insights.graphs.classification import class_numbers
 from deeper_insights.graphs.labels import UNKNOWN
 from deeper_insights.predicting.predictor import warn
 from deeper_insights.predicting.result import Result
-from deeper_insights.predicting.summary import own_columns
-from deeper_insights.predicting.tables import about_nodes
+from deeper_insights.predicting.tables import about_nodes, without_kept
 from deeper_insights.uncertainty.estimate import Estimate
 
 
@@ -27,10 +26,10 @@ def reported(result: Result) -> pd.DataFrame:
         "estimated_accuracy": 100 * accuracy,
         "estimated_interval": (100 * low, 100 * high),
         "suspects": result.suspects["node"].tolist(),
-        "suspect_table": own_columns(result, result.suspects).to_dict("list"),
+        "suspect_table": without_kept(result.data, result.suspects).to_dict("list"),
     }
     if result.changed is not None:
-        table.attrs["changed"] = own_columns(result, result.changed).to_dict("list")
+        table.attrs["changed"] = without_kept(result.data, result.changed).to_dict("list")
     return table
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from deeper_insights.core.seeds import generator
 from deeper_insights.graphs.products import Rows
 from deeper_insights.predicting import sampling
-from deeper_insights.predicting.tables import about_nodes
+from deeper_insights.predicting.tables import with_kept
 from deeper_insights.reading.dataset import Dataset
 from deeper_insights.tasks.wording import CHECK_SIZE
 from deeper_insights.uncertainty.choosing import choose
@@ -76,8 +76,8 @@ def _guesses(result: "Result", nodes: np.ndarray) -> pd.DataFrame:
 
 def _to_fill_in(data: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     columns = rows.reindex(columns=["label", "guess", "confidence", "reason"])
-    texts = getattr(data, "texts", None)
-    return about_nodes(data, rows.index.to_numpy(int), columns.astype({"label": "str"}), texts)
+    nodes, shown = rows.index.to_numpy(int), data.texts if data.kept is None else data.kept
+    return with_kept(data.nodes[nodes], columns.astype({"label": "str"}), shown)
 
 
 def _reason(stands_for: float, confidence: float) -> str:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from deeper_insights.tasks.wording import percent
+from deeper_insights.predicting.tables import without_kept
+from deeper_insights.tasks.wording import named, percent
 
 if TYPE_CHECKING:
     from deeper_insights.predicting.result import Result
@@ -16,7 +17,10 @@ LISTED_SUSPECTS = 20
 
 def in_brief(result: "Result") -> list[str]:
     """What was read, what was predicted, and how far to trust it."""
-    lines = [result.data.headline, *_predicted(result), result.headline, result.acceptance]
+    lines = [result.data.headline]
+    if left_out := result.data.left_out:
+        lines.append(f"Columns left out, as they come with the labels: {named(left_out)}")
+    lines += [*_predicted(result), result.headline, result.acceptance]
     return list(filter(None, [*lines, *_compared(result), *_suspect_count(result)]))
 
 
@@ -42,14 +46,9 @@ def in_full(result: "Result") -> list[str]:
                 "of such nodes that are found, each with its 95% interval."
             )
     lines += ["", *_suspect_count(result)]
-    if len(suspects := own_columns(result, result.suspects)):
+    if len(suspects := without_kept(result.data, result.suspects)):
         lines += _as_text(suspects[:LISTED_SUSPECTS])
     return lines
-
-
-def own_columns(result: "Result", table: pd.DataFrame) -> pd.DataFrame:
-    """Without the columns that the user asked to keep."""
-    return table.iloc[:, : table.shape[1] - result.table.shape[1] + result.answers.shape[1]]
 
 
 def worse_than_features(result: "Result") -> Iterator[str]:

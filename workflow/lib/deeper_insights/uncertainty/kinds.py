@@ -6,8 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from deeper_insights.graphs.graph import Graph
-
-BY_CHANCE = 1e-6  # that a random sample has only one of two kinds of node
+from deeper_insights.graphs.sides import BY_CHANCE, labelled_side
 
 
 def of_labelled_kind(graph: Graph, known: np.ndarray, by_features: bool = True) -> np.ndarray:
@@ -20,24 +19,12 @@ def of_labelled_kind(graph: Graph, known: np.ndarray, by_features: bool = True) 
         return kind
     columns = np.bincount(graph.features[known].indices, minlength=graph.features.shape[1])
     for has in (
-        *_sides(graph, known),
+        labelled_side(graph.adjacency, known),
         *_having(graph.features, by_features & (columns == len(known))),
     ):
         if has[kind].mean() ** len(known) < BY_CHANCE:
             kind &= has
     return kind
-
-
-def _sides(graph: Graph, known: np.ndarray) -> Iterator[np.ndarray]:
-    if graph.adjacency[known][:, known].nnz:
-        return
-    hops = graph.hops_from(known)
-    odd = np.where(np.isfinite(hops), hops, 0) % 2 == 1
-    if (
-        not (graph.adjacency @ odd)[odd].any()
-        and not (graph.adjacency @ ~odd)[~odd & np.isfinite(hops)].any()
-    ):
-        yield ~odd
 
 
 def _having(features: sp.csr_array, columns: np.ndarray) -> Iterator[np.ndarray]:
