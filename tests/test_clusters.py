@@ -73,13 +73,14 @@ def test_the_graph_takes_over_from_useless_features(features):
     assert accuracy(Graph.of(graph.adjacency, x.get(features)), truth, 5) > 0.88
 
 
-def test_without_the_walk_no_expert_depends_on_it():
+@pytest.mark.parametrize("weight", [0, 0.9])
+def test_without_the_walk_no_classifier_depends_on_it(weight):
     graph, truth = communities()
     given, embedding = first_of_each(truth, 3), embed(graph, np.random.default_rng(0))
-    clusters = Clusters(graph, embedding, Parts(walk=0))
-    before = clusters._classifiers(given)
+    clusters = Clusters(graph, embedding, Parts(walk=weight))
+    before = clusters.probabilities(given)
     clusters.walks = Walks(graph, absorption=50)
-    np.testing.assert_array_equal(clusters._classifiers(given), before)
+    assert np.array_equal(clusters.probabilities(given), before) == (weight == 0)
 
 
 def test_classes_that_are_not_round():

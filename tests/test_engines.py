@@ -21,8 +21,8 @@ from deeper_insights.graphs.filters import rescaled_laplacian
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.labels import labelled, one_hot
 from deeper_insights.learning.learner import Learner
-from deeper_insights.models.fused.chunks import common_values
 from deeper_insights.models.fused.engine import FusedEngine
+from deeper_insights.models.fused.products import has_equal_values
 from deeper_insights.models.neural.engine import TorchEngine
 from deeper_insights.models.neural.sparse import SparseMatrix, dropout
 from deeper_insights.settings.config import Config
@@ -136,7 +136,7 @@ def test_engines_match_plain_pyg(model, shape, classes, count, weighted):
         features *= np.random.default_rng(0).uniform(0.5, 2, features.shape)
     graph, labels = Graph.of(graph.adjacency, features), first_of_each(truth, count)
     method = network(model, checkpoint="last", dropout=0, epochs=15, **shape)
-    assert (common_values(graph.features) is None) == weighted
+    assert has_equal_values(graph.features) != weighted
     start, results = both_engines(graph, method, labels)
     wanted_weights, wanted = plain_pyg(graph, method, start, labels)
     assert np.abs(wanted_weights - flat(start)).max() > 0.1

@@ -89,29 +89,13 @@ def store_at(_typing: Any, array: Any, place: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def copy_in_order(
-    _typing: Any, out: Any, to: Any, source: Any, start: Any, orders: Any, row: Any
-) -> Any:
-    """out[to : to + 8] = source[start + orders[row]] for 32-bit items: one shuffle on AVX2."""
+def item(_typing: Any, array: Any, origin: Any, offset: Any) -> Any:
+    """array[origin + offset], in two steps, so that a loop over offsets takes the first once."""
 
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        eight = ir.VectorType(_WORD, 8)
-        target, items, order = (
-            _as(builder, context.make_array(kind)(context, builder, array).data, _WORD)
-            for kind, array in zip(signature.args[::2], values[::2], strict=True)
-        )
-        items = builder.load(_as(builder, builder.gep(items, [values[3]]), eight), align=4)
-        order = builder.load(builder.gep(_as(builder, order, eight), [values[5]]), align=4)
-        if "+avx2" in context.codegen().magic_tuple()[2]:  # LLVM does not find this by itself
-            result = _call(builder, "llvm.x86.avx2.permd", eight, items, order)
-        else:
-            result = eight(ir.Undefined)
-            for lane in map(_WORD, range(8)):
-                item = builder.extract_element(items, builder.extract_element(order, lane))
-                result = builder.insert_element(result, item, lane)
-        builder.store(result, _as(builder, builder.gep(target, [values[1]]), eight), align=4)
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(builder.gep(_element(context, builder, signature, values), [values[2]]))
 
-    return types.void(out, types.intp, source, types.intp, orders, types.intp), build
+    return array.dtype(array, types.intp, types.intp), build
 
 
 def _first(builder: Any, count: Any) -> Any:
@@ -250,14 +234,9 @@ def exp(_typing: Any, a: Any) -> Any:
 
 @intrinsic
 def lowest_bit(_typing: Any, word: Any) -> Any:
-    """The position of the lowest set bit of a non-zero word."""
-    nonzero = ir.IntType(1)(1)
-    return _emit(types.int64(word), lambda ll, v: _call(ll, "llvm.cttz.i64", v.type, v, nonzero))
-
-
-@intrinsic
-def bit_count(_typing: Any, word: Any) -> Any:
-    return _emit(types.int64(types.int64), lambda builder, value: builder.ctpop(value))
+    """The position of the lowest set bit, or 64 if there is none."""
+    defined = ir.IntType(1)(0)
+    return _emit(types.int64(types.int64), lambda builder, value: builder.cttz(value, defined))
 
 
 def _define(function: Any, instruction: str) -> None:

@@ -12,7 +12,9 @@ from scipy.special import softmax
 
 from deeper_insights.graphs.graph import Graph, inverse, unit_rows
 from deeper_insights.graphs.labels import labelled, one_hot
+from deeper_insights.graphs.products import Nodes
 
+ALL = slice(None)
 ROUNDS = 4  # more gained nothing
 HUB_DISCOUNT = 0.6  # a node's vote for a centre is its degree to the minus this
 # Logits per unit of cosine: to the mean of a class's labelled nodes, and to its cluster's centre.
@@ -54,7 +56,8 @@ class Centres:
     """Set up once per embedding, whose columns are components, the largest first."""
 
     def __init__(self, embedding: np.ndarray, votes: np.ndarray | float = 1.0) -> None:
-        self.embedding, self.votes = embedding, votes
+        self.embedding = embedding
+        self.votes = np.broadcast_to(np.float32(votes), len(embedding))
         self.spread = np.linalg.norm(embedding, axis=0)
         self.directions = stressed(embedding, self.spread)
         self.whitened: dict[int, np.ndarray] = {}
@@ -72,10 +75,11 @@ class Centres:
         The more labels, the less the centres may move from them. `counts` stand in for the
         numbers of each class's labels.
         """
-        counts = np.bincount(given[labelled(given)]) if counts is None else counts
+        nodes = labelled(given)
+        counts = np.bincount(given[nodes]) if counts is None else counts
         per_class, prior = float(counts.mean()), counts + PRIOR_COUNT
         balance /= 1 if np.ptp(counts) else CHOSEN_DAMPING
-        prototypes = PROTOTYPES * self._centres(one_hot(given).T, self.directions)
+        prototypes = PROTOTYPES * self._centres(one_hot(given[nodes]).T, self.directions, nodes)
         anchor = prototypes @ self.directions.T + (WALK_LABELS / per_class) ** WALK_FADE * walk
         if len(counts) not in self.whitened:
             self.whitened = {len(counts): _whitened(self.embedding, self.spread, len(counts))}
@@ -92,8 +96,8 @@ class Centres:
         centroids = Centroids(self.spread, anchored * prototypes, centres, offsets, scale)
         return softmax(scale * (logits + offsets), axis=0), centroids
 
-    def _centres(self, members: np.ndarray, space: np.ndarray) -> np.ndarray:
-        return unit_rows((members * np.float32(self.votes)) @ space)
+    def _centres(self, members: np.ndarray, space: np.ndarray, nodes: Nodes = ALL) -> np.ndarray:
+        return unit_rows((members * self.votes[nodes]) @ space[nodes])
 
 
 def stressed(rows: np.ndarray, spread: np.ndarray) -> np.ndarray:

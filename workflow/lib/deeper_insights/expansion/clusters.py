@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import softmax
 
 from deeper_insights.expansion.centres import (
+    ALL,
     BALANCE,
     HUB_DISCOUNT,
     ROUNDS,
@@ -30,7 +31,7 @@ from deeper_insights.graphs.labels import (
     one_hot,
     without,
 )
-from deeper_insights.graphs.products import Neighbours
+from deeper_insights.graphs.products import Neighbours, Nodes
 from deeper_insights.graphs.walks import Walks
 
 # Beside features the walk stays near the labels. Without them it has to reach every node.
@@ -70,7 +71,7 @@ class Clusters:
         self.centres = Centres(embedding, hub_votes(graph, self.parts.hub_discount))
         self.walks = Walks(graph, ABSORPTION if graph.has_features else ABSORPTION_ALONE)
         self.neighbours = Neighbours(graph.adjacency)
-        self.ends = np.array(graph.adjacency.nonzero())
+        self.ends = np.array(graph.adjacency.nonzero(), dtype=np.intp)
 
     def probabilities(self, given: np.ndarray) -> np.ndarray:
         """Class probabilities, nodes × classes."""
@@ -83,53 +84,55 @@ class Clusters:
             return pinned(classifiers[0], given).T
         return pinned(np.tensordot(self._weights(classifiers, given), classifiers, 1), given).T
 
-    def _classifiers(self, given: np.ndarray) -> np.ndarray:
-        """The clusters, and a rival for each way in which they fail: classes of very unequal
-        size, classes that are not round, and misleading features."""
+    def _classifiers(self, given: np.ndarray, nodes: Nodes = ALL) -> np.ndarray:
+        """What the clusters say of these nodes, and a rival for each way in which they fail:
+        classes of very unequal size, classes that are not round, and misleading features."""
         parts, walk = self.parts, self._walk(given)
         grown, _ = self.centres.grow(given, parts.walk * walk, parts.rounds, parts.balance)
-        nearest = softmax(NEAREST_ALONE * self._nearest(given), axis=0)
-        following = np.ascontiguousarray(settled(np.log(grown).T, given, self.neighbours).T)
-        classifiers = [grown, softmax(following, axis=0), nearest]
+        following = settled(np.log(grown).T, given, self.neighbours).T
+        rivals = [following[:, nodes], NEAREST_ALONE * self._nearest(given, nodes)]
         if parts.walk:
-            classifiers.append(softmax(WALK_ALONE * walk, axis=0))
-        return np.stack(classifiers)
+            rivals.append(WALK_ALONE * walk[:, nodes])
+        return np.stack([grown[:, nodes], *softmax(np.array(rivals), axis=1)])
 
     def _weights(self, classifiers: np.ndarray, given: np.ndarray) -> np.ndarray:
         """The clusters lead, unless a rival cuts far fewer edges or gets more labels right."""
-        points = -CUT_POINTS * np.log([self._cut(p.argmax(axis=0), given) for p in classifiers])
+        reached = counts_by_component(self.graph, given).any(axis=1)[self.graph.components]
+        ends = self.ends.compress(reached[self.ends[0]], axis=1)
+        points = -CUT_POINTS * np.log([_cut(each.argmax(axis=0), ends) for each in classifiers])
         points[0] += PRIOR_POINTS
         for hidden in held_out_folds(given, labelled(given), FOLDS):
-            predicted = self._classifiers(without(given, hidden))[..., hidden].argmax(axis=1)
+            predicted = self._classifiers(without(given, hidden), hidden).argmax(axis=1)
             points += (predicted == given[hidden]).sum(axis=1)
         return softmax(points).astype(np.float32)
-
-    def _cut(self, predicted: np.ndarray, given: np.ndarray) -> float:
-        """The edges between classes, as a share of what chance gives, where labels can reach."""
-        reached = np.isin(self.graph.components, self.graph.components[labelled(given)])
-        first, second = predicted[self.ends[:, reached[self.ends[0]]]]
-        shares = np.bincount(first) / max(1, len(first))
-        return (1 + (first != second).sum()) / (1 + len(first) * (1 - shares @ shares))
 
     def _walk(self, given: np.ndarray) -> np.ndarray:
         """Poisson learning: within a component, each class that has a label there is a source
         of equal strength, and a sink of the others. The rest score -1."""
-        counts = counts_by_component(self.graph, given)[self.graph.components]
-        present = counts > 0
+        nodes, components = labelled(given), self.graph.components
+        counts = counts_by_component(self.graph, given)
+        present, there = counts > 0, components[nodes]
         rivals = present.sum(axis=1, keepdims=True)
-        sources = one_hot(given) / counts.clip(min=1)
-        sinks = present * sources.sum(axis=1, keepdims=True) / rivals.clip(min=1)
-        scores = unit_rows(self.walks.absorb(sources - sinks)) - (~present & (rivals > 0))
-        return np.ascontiguousarray(scores.T, dtype=np.float32)
+        strengths = one_hot(given[nodes]) / counts[there].clip(min=1)
+        sinks = present[there] * strengths.sum(axis=1, keepdims=True) / rivals[there]
+        sources = np.zeros((len(given), counts.shape[1]))
+        sources[nodes] = strengths - sinks
+        absent = (~present & (rivals > 0)).take(components, axis=0)
+        # The sources of each component sum to zero, so there is no mean to set aside.
+        return np.ascontiguousarray((unit_rows(self.walks.solve(sources)) - absent).T, np.float32)
 
-    def _nearest(self, given: np.ndarray) -> np.ndarray:
+    def _nearest(self, given: np.ndarray, nodes: Nodes) -> np.ndarray:
         """The cosine to the most similar labelled node of each class."""
-        directions = self.centres.directions
-        best = np.full((class_count(given), self.graph.nodes), -1, dtype=np.float32)
-        for k, row in enumerate(best):
-            nodes = np.flatnonzero(given == k)[:NEAREST_PER_CLASS]
-            (directions[nodes] @ directions.T).max(axis=0, out=row)
-        return best
+        directions, classes = self.centres.directions, range(class_count(given))
+        members = (np.flatnonzero(given == k)[:NEAREST_PER_CLASS] for k in classes)
+        return np.array([(directions[each] @ directions[nodes].T).max(axis=0) for each in members])
+
+
+def _cut(predicted: np.ndarray, ends: np.ndarray) -> float:
+    """The edges between classes, as a share of what chance gives."""
+    first, second = predicted.take(ends)
+    shares = np.bincount(first) / max(1, len(first))
+    return (1 + np.count_nonzero(first != second)) / (1 + len(first) * (1 - shares @ shares))
 
 
 def counts_by_component(graph: Graph, given: np.ndarray) -> np.ndarray:

@@ -5,9 +5,8 @@ import math
 import numpy as np
 from scipy.special import softmax
 
-from deeper_insights.core.threads import by_rows
 from deeper_insights.expansion.centres import pinned
-from deeper_insights.graphs.products import Neighbours
+from deeper_insights.graphs.products import Neighbours, times
 
 # A node keeps this much of its own logits, and its neighbours add this many per log(classes + 1).
 OWN_SHARE, NEIGHBOUR_VOTES, ROUNDS = 0.5, 2, 4
@@ -15,13 +14,13 @@ OWN_SHARE, NEIGHBOUR_VOTES, ROUNDS = 0.5, 2, 4
 
 def settled(own: np.ndarray, given: np.ndarray, neighbours: Neighbours) -> np.ndarray:
     """Logits, from and as nodes × classes."""
-    logits = own
-
-    def shares(rows: slice) -> np.ndarray:
-        return softmax(np.ascontiguousarray(logits[rows].T), axis=0).T
-
+    votes = NEIGHBOUR_VOTES * math.log(own.shape[1] + 1)
+    # A node votes for itself too, with a weight of 1.
+    own_vote = (votes / (1 + neighbours.degree)).astype(np.float32)
+    logits = own = np.ascontiguousarray(own.T)
     for _ in range(ROUNDS):
-        logits = neighbours.spread(pinned(by_rows(shares, len(own)).T, given).T, 0, 1)
-        logits *= NEIGHBOUR_VOTES * math.log(own.shape[1] + 1)
+        shares = pinned(softmax(logits, axis=0), given)
+        logits = np.multiply(times(neighbours.mean, shares.T).T, votes - own_vote, order="C")
+        logits += own_vote * shares
         logits += OWN_SHARE * own
-    return logits
+    return logits.T

@@ -1,16 +1,12 @@
-"""Dropout as random bits, and as a list of the entries that they keep."""
+"""Dropout as random bits."""
 
 import numpy as np
 
 from deeper_insights.core.compiler import compiled
-from deeper_insights.core.vector import bit_count, copy_in_order, lowest_bit
-from deeper_insights.models.fused.chunks import CHUNK, GROUP, Chunks, end_row
+from deeper_insights.core.vector import lowest_bit
 
 RATE_BITS = 24
 KEEP_ALL = 1 << RATE_BITS
-# For each byte, the positions of its set bits and then the others.
-_BITS = np.arange(2**GROUP)[:, None] >> np.arange(GROUP) & 1
-SET_FIRST = np.argsort(-_BITS, kind="stable").astype(np.uint32)
 
 
 @compiled
@@ -31,23 +27,3 @@ def draw_mask(mask: np.ndarray, keep: int, state: np.ndarray) -> None:
             bits = np.int64(word ^ (word >> np.uint64(31)))
             mask[i] = mask[i] | bits if keep >> digit & 1 else mask[i] & bits
     state[0] = counter
-
-
-@compiled
-def thin(out: Chunks, x: Chunks, lengths: np.ndarray, mask: np.ndarray) -> None:
-    """Copy the entries whose bit is set. Each group of a row has one byte of `mask`."""
-    starts, _, places, values, _ = x
-    kept_starts, ends_row, kept_places, kept_values, _ = out
-    for i in range(len(ends_row)):
-        ends_row[i] = 0
-    kept_starts[0] = count = group = np.int64(0)
-    for row in range(len(lengths)):
-        first, entry, left = count, starts[row] * CHUNK, np.int64(lengths[row])
-        while left > 0:
-            bits = np.int64(mask[np.uint64(group)]) & (1 << min(left, GROUP)) - 1
-            copy_in_order(kept_places, count, places, entry, SET_FIRST, bits)
-            if len(values):
-                copy_in_order(kept_values, count, values, entry, SET_FIRST, bits)
-            count += bit_count(bits)
-            group, entry, left = group + 1, entry + GROUP, left - GROUP
-        count = end_row(ends_row, kept_places, kept_values, first, count)

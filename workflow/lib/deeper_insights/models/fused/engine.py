@@ -12,11 +12,11 @@ from deeper_insights.core.vector import LANES
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.labels import UNKNOWN, class_count, labelled
 from deeper_insights.models.fused import layers
-from deeper_insights.models.fused.chunks import CHUNK, GROUP, room_for
 from deeper_insights.models.fused.dropout import KEEP_ALL
 from deeper_insights.models.fused.field import Field, Fields
 from deeper_insights.models.fused.loop import CHECKPOINTS, LAST, run_epochs
 from deeper_insights.models.fused.passes import Batch
+from deeper_insights.models.fused.products import SPARE
 from deeper_insights.settings.methods import Network, Step
 
 Weights = list[np.ndarray]  # of each layer, as terms × inputs × outputs
@@ -58,11 +58,11 @@ class FusedEngine:
         further: np.ndarray | None = None,
     ) -> Weights:
         network, memory = self.network, _packed(start)
-        targets, field = self.fields.of(labelled(labels), backward=True)
+        targets, field = self.fields.of(labelled(labels), network.dropout, backward=True)
         others = None if further is None else further[targets]
-        held_out = training = self._batch(field, labels[targets], start, others, dropout=True)
+        held_out = training = self._batch(field, labels[targets], start, others)
         if validation is not None:
-            targets, field = self.fields.of(labelled(validation), backward=False)
+            targets, field = self.fields.of(labelled(validation))
             held_out = self._batch(field, validation[targets], start)
         run_epochs(
             training,
@@ -76,22 +76,24 @@ class FusedEngine:
             float(network.weight_decay),
             network.separate_accuracy_pass,
         )
-        stacked = np.concatenate(memory[1].swapaxes(0, 1), axis=2)[:, CHUNK:, : start[0].shape[2]]
+        stacked = np.concatenate(memory[1].swapaxes(0, 1), axis=2)[:, SPARE:, : start[0].shape[2]]
         lower, upper = stacked[:, : self.features], stacked[:, self.features :]
         return [lower, upper.swapaxes(1, 2)][: network.layers]
 
     def probabilities(self, weights: Weights, rng: np.random.Generator | None = None) -> np.ndarray:
         """With dropout, if there is a generator for it."""
-        unknown = np.full(self.nodes, UNKNOWN)
-        whole = self._batch(self._whole_graph, unknown, weights, dropout=rng is not None)
+        position, field = self._whole_graph
+        whole = self._batch(field, np.full(self.nodes, UNKNOWN), weights)
         state = np.zeros(1, np.uint64) if rng is None else _state(rng)
         keep = KEEP_ALL if rng is None else _kept(self.network.dropout)
         run_epochs(whole, whole, _packed(weights), state, LAST, 0, keep, 0.0, 0.0, False)
-        return whole.output[:, : self.nodes].T
+        return whole.output.take(position, axis=1).T
 
     @cached_property
-    def _whole_graph(self) -> Field:
-        return self.fields.of(np.arange(self.nodes), backward=False)[1]
+    def _whole_graph(self) -> tuple[np.ndarray, Field]:
+        """Each node's place in the field of all nodes, and that field."""
+        nodes, field = self.fields.of(np.arange(self.nodes))
+        return nodes.argsort(), field
 
     def _batch(
         self,
@@ -99,7 +101,6 @@ class FusedEngine:
         labels: np.ndarray,
         weights: Weights,
         further: np.ndarray | None = None,
-        dropout: bool = False,
     ) -> Batch:
         """`labels` and `further` have a row for each target of the field."""
         blocks, classes = math.ceil(weights[0].shape[2] / LANES), weights[-1].shape[2]
@@ -111,8 +112,7 @@ class FusedEngine:
             others[:, : len(labels)] = further.T
         upper = (self.network.layers - 1) * last
         inner, outer = max(field.sizes[upper], targets), max(field.sizes[-1], targets)
-        groups = np.sum(-(-field.lengths // GROUP)) if dropout else 0
-        feature_words = math.ceil(groups / 8)
+        feature_words = len(field.features.pieces)
         mask = np.full(feature_words + math.ceil(blocks * inner / 4), -1, dtype=np.int64)
         hidden_mask = mask[feature_words:].view(np.uint16)[: blocks * inner]
         return Batch(
@@ -124,9 +124,7 @@ class FusedEngine:
             output=aligned(classes, targets),
             active=aligned(classes if self.network.output_relu else 0, targets),
             further=others,
-            kept=room_for(field.features) if dropout else field.features,
             mask=mask,
-            feature_mask=mask[:feature_words].view(np.uint8),
             hidden_mask=hidden_mask.reshape(blocks, inner),
         )
 
@@ -140,10 +138,10 @@ def _packed(weights: Weights) -> np.ndarray:
     identity = np.broadcast_to(np.eye(units, dtype=np.float32), (terms, units, units))
     upper = weights[1].swapaxes(1, 2) if len(weights) == 2 else identity
     stacked = np.concatenate([weights[0], upper], axis=1)
-    memory = aligned(5, terms, math.ceil(units / LANES), CHUNK + stacked.shape[1], LANES)
+    memory = aligned(5, terms, math.ceil(units / LANES), SPARE + stacked.shape[1], LANES)
     for b, start in enumerate(range(0, units, LANES)):
         block = stacked[:, :, start : start + LANES]
-        memory[0, :, b, CHUNK:, : block.shape[2]] = block
+        memory[0, :, b, SPARE:, : block.shape[2]] = block
     return memory
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from deeper_insights.core.compiler import compiled, entry_point
 from deeper_insights.core.vector import LANES, fma, load, splat, sqrt, store
-from deeper_insights.models.fused.chunks import CHUNK
-from deeper_insights.models.fused.dropout import KEEP_ALL, draw_mask, thin
+from deeper_insights.models.fused.dropout import KEEP_ALL, draw_mask
 from deeper_insights.models.fused.passes import Batch, backward, forward
+from deeper_insights.models.fused.products import SPARE
 
 CHECKPOINTS = ("last", "train_accuracy", "val_accuracy")
 LAST, TRAIN_ACCURACY, VAL_ACCURACY = range(3)
@@ -31,7 +31,6 @@ def run_epochs(
     """
     weights, checkpointed, gradient = memory[0], memory[1], memory[2]
     field, scale = training.field, (KEEP_ALL / keep) ** training.layers
-    x = field.features if keep == KEEP_ALL else training.kept
     trained_rows = weights.shape[2] - (len(training.output) if training.layers == 1 else 0)
     best = right = -1
     for steps in range(epochs + 1):
@@ -39,18 +38,17 @@ def run_epochs(
         for repeat in range(2 if separate_accuracy_pass and checkpoint == TRAIN_ACCURACY else 1):
             if keep < KEEP_ALL:
                 draw_mask(training.mask, keep, state)
-                thin(x, field.features, field.lengths, training.feature_mask)
-            fitted = forward(training, x, weights, scale)
+            fitted = forward(training, weights, scale)
             right = right if repeat else fitted
         if checkpoint == VAL_ACCURACY:
-            right = forward(validation, validation.field.features, weights, np.float64(1))
+            right = forward(validation, weights, np.float64(1))
         if steps == epochs if checkpoint == LAST else steps > 0 and right > best:
             best = right
             for i in range(weights.size // LANES):
                 store(checkpointed, i, load(weights, i))
         if steps == epochs or (checkpoint == TRAIN_ACCURACY and best == field.sizes[0]):
             return
-        backward(training, x, weights, scale, gradient)
+        backward(training, weights, scale, gradient)
         _adam(memory, trained_rows, steps + 1, learning_rate, weight_decay)
 
 
@@ -65,7 +63,7 @@ def _adam(
     rate = splat(-learning_rate * correction / (1 - 0.9**step))
     epsilon = splat(1e-8 * correction)
     for block in range(0, weights.size // LANES, weights.shape[2]):
-        for i in range(block + CHUNK, block + rows):
+        for i in range(block + SPARE, block + rows):
             w = load(weights, i)
             g = fma(splat(weight_decay), w, load(gradient, i))
             mean = fma(splat(0.9), load(means, i), splat(0.1) * g)

@@ -23,9 +23,9 @@ from deeper_insights.core.vector import (
     store,
     total,
 )
-from deeper_insights.models.fused.chunks import Chunks
+from deeper_insights.models.fused.chebyshev import expand_terms, sum_terms
 from deeper_insights.models.fused.field import Field
-from deeper_insights.models.fused.products import add_transposed, expand_terms, multiply, sum_terms
+from deeper_insights.models.fused.products import add_transposed, product
 
 
 class Batch(NamedTuple):
@@ -40,10 +40,8 @@ class Batch(NamedTuple):
     # These two are like `output`, or have no rows if they do not apply.
     active: np.ndarray  # one where a ReLU on the output lets the logit through
     further: np.ndarray  # one where a target has that label too
-    kept: Chunks  # the features that dropout has left
-    mask: np.ndarray  # dropout bits, of which the next two are parts
-    feature_mask: np.ndarray  # a byte for each group of features
-    hidden_mask: np.ndarray  # blocks × nodes × 16 bits
+    mask: np.ndarray  # dropout bits, for the features and then the hidden units
+    hidden_mask: np.ndarray  # the latter part, as blocks × nodes × 16 bits
 
 
 @compiled
@@ -55,19 +53,19 @@ def _terms(batch: Batch, weights: np.ndarray) -> tuple[int, int, int, int]:
 
 
 @compiled
-def forward(batch: Batch, x: Chunks, weights: np.ndarray, scale: float) -> int:
+def forward(batch: Batch, weights: np.ndarray, scale: float) -> int:
     """Leave the probabilities in `batch.output` and return how many targets are right.
 
     ReLU commutes with scaling, so `scale` makes up for the dropout of both layers at once.
     """
-    field, scratch, output = batch.field, batch.scratch, batch.output
+    field, x, scratch, output = batch.field, batch.field.features, batch.scratch, batch.output
     first, last, upper_first, inner = _terms(batch, weights)
     classes, vectors = len(output), len(batch.labels) // LANES
     for i in range(classes * vectors):
         store(output, i, splat(0))
     for b in range(len(batch.hidden)):
         for k in range(first, last + 1):
-            multiply(scratch[k], x, np.int64(0), field.sizes[inner + k], weights[k - first, b])
+            product(scratch[k], x, field.sizes[inner + k], batch.mask, weights[k - first, b])
         sum_terms(scratch, first, last, field, inner, np.int64(1))
 
         after, kept = batch.hidden[b, 0], batch.hidden_mask[b]
@@ -119,11 +117,9 @@ def _equal(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def backward(
-    batch: Batch, x: Chunks, weights: np.ndarray, scale: float, gradient: np.ndarray
-) -> None:
+def backward(batch: Batch, weights: np.ndarray, scale: float, gradient: np.ndarray) -> None:
     """Add the gradient of the mean cross-entropy of the last `forward`."""
-    field, scratch, output = batch.field, batch.scratch, batch.output
+    field, x, scratch, output = batch.field, batch.field.features, batch.scratch, batch.output
     first, last, upper_first, inner = _terms(batch, weights)
     classes, vectors = len(output), len(batch.labels) // LANES
     for i in range(vectors):
@@ -153,7 +149,9 @@ def backward(
         expand_terms(scratch, last, field, inner, np.int64(1))
 
         for k in range(first, last + 1):
-            add_transposed(gradient[k - first, b], x, field.sizes[inner + k], scratch[k])
+            add_transposed(
+                gradient[k - first, b], x, field.sizes[inner + k], batch.mask, scratch[k]
+            )
 
 
 @compiled

@@ -1,108 +1,168 @@
-"""Products of sparse matrices with blocks of sixteen columns."""
+"""Products of the features, less those that dropout takes, with blocks of sixteen columns.
 
-from typing import Any
+A loop over the set bits of a mask ends at random, and the processor mispredicts that in every
+row. So each loop here runs for the number of steps that is usual for its length, on a zero once
+the bits are used up, and only seldom longer.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
+import scipy.sparse as sp
 
-from deeper_insights.core.compiler import compiled
-from deeper_insights.core.vector import fma, load, load_at, splat, store, store_at
-from deeper_insights.models.fused.chunks import CHUNK, Chunks
-from deeper_insights.models.fused.field import Field
+from deeper_insights.core.compiler import compiled, entry_point
+from deeper_insights.core.vector import (
+    LANES,
+    fma,
+    item,
+    load,
+    load_at,
+    lowest_bit,
+    splat,
+    store,
+    store_at,
+)
 
-# The factor on the sum so far, by whether the chunk before ended a row. An `if` would mispredict.
-CARRIED = np.array([1, 0], dtype=np.float32)
+PIECE = 64  # entries, for which one word of dropout bits decides
+STEP = 4  # entries that a loop takes at a time
+SPARE = 4  # columns before the features', with weights of zero; one alone would be a queue
+MARGIN = 0.5  # standard deviations of the kept entries; from 0 to 1 all were about as fast
 
-
-@compiled
-def multiply(out: np.ndarray, x: Chunks, first: int, rows: int, dense: np.ndarray) -> None:
-    """out = X[first : first + rows] @ dense."""
-    starts, ends_row, places, values, row_values = x
-    chunk, row, ended, total = starts[first], 0, np.uint8(1), splat(0)
-    while row < rows:
-        p0, p1, p2, p3 = _of_chunk(places, chunk)
-        a, b, c, d = load_at(dense, p0), load_at(dense, p1), load_at(dense, p2), load_at(dense, p3)
-        if len(values):
-            v0, v1, v2, v3 = _of_chunk(values, chunk)
-            part = fma(splat(v3), d, fma(splat(v2), c, fma(splat(v1), b, splat(v0) * a)))
-            total = fma(total, splat(CARRIED[ended]), part)
-            store(out, row, total)
-        else:
-            total = fma(total, splat(CARRIED[ended]), a + b + c + d)
-            store(out, row, total * splat(row_values[np.uint64(row)]))
-        ended = ends_row[np.uint64(chunk)]
-        chunk, row = chunk + 1, row + ended
-
-
-@compiled
-def add_transposed(out: np.ndarray, x: Chunks, rows: int, dense: np.ndarray) -> None:
-    """out += X[:rows]ᵀ @ dense."""
-    _, ends_row, places, values, row_values = x
-    chunk, row = 0, 0
-    while row < rows:
-        source = load(dense, row)
-        p0, p1, p2, p3 = _of_chunk(places, chunk)
-        # A chunk's columns differ, so all four can be read before the first is written.
-        a, b, c, d = load_at(out, p0), load_at(out, p1), load_at(out, p2), load_at(out, p3)
-        if len(values):
-            v0, v1, v2, v3 = _of_chunk(values, chunk)
-            a, b = fma(splat(v0), source, a), fma(splat(v1), source, b)
-            c, d = fma(splat(v2), source, c), fma(splat(v3), source, d)
-        else:
-            source = source * splat(row_values[np.uint64(row)])
-            a, b, c, d = a + source, b + source, c + source, d + source
-        store_at(out, p0, a)
-        store_at(out, p1, b)
-        store_at(out, p2, c)
-        store_at(out, p3, d)
-        chunk, row = chunk + 1, row + ends_row[np.uint64(chunk)]
+# Up to 64 entries of a row, and after them a zero in a spare column, in the place of bit 64.
+Piece = np.dtype(
+    [
+        ("origin", np.int64),  # the entry that bit 0 stands for
+        ("present", np.int64),  # the bits that have an entry: the highest ones
+        ("row", np.uint32),
+        ("value", np.float32),  # of all its entries, if they have no values of their own
+        ("steps", np.uint8),  # the usual number
+        ("continues", np.bool_),  # whether the piece before is of the same row
+    ],
+    align=True,
+)
 
 
-@compiled
-def _of_chunk(items: np.ndarray, chunk: int) -> tuple[Any, Any, Any, Any]:
-    """Here and elsewhere, an unsigned index spares Numba's test for a negative one."""
-    first = chunk * CHUNK
-    a, b = items[np.uint64(first)], items[np.uint64(first + 1)]
-    return a, b, items[np.uint64(first + 2)], items[np.uint64(first + 3)]
+class Features(NamedTuple):
+    """Every row is one piece or more."""
+
+    starts: np.ndarray  # each row's first piece
+    pieces: np.ndarray
+    places: np.ndarray  # of each entry, where its column starts in a dense matrix of 16 lanes
+    values: np.ndarray  # of each entry; or empty, if the entries of a row are all equal
 
 
-@compiled
-def _step(out: np.ndarray, field: Field, hop: int, source_hop: int, source: np.ndarray) -> None:
-    """out = S @ source when moving towards the targets, and Sᵀ @ source when moving away."""
-    operator, first = field.inwards, 0
-    if hop > source_hop:
-        operator = field.outwards
-        for earlier in range(1, hop):
-            first += field.sizes[earlier]
-    multiply(out, operator, first, field.sizes[hop], source)
+def has_equal_values(x: sp.csr_array) -> bool:
+    """Whether each row has a single value, as a set of words does after scaling."""
+    changes = np.flatnonzero(x.data[1:] != x.data[:-1]) + 1
+    return len(changes) < x.shape[0] and bool(np.isin(changes, x.indptr).all())
 
 
-@compiled
-def _add(out: np.ndarray, factor: float, other: np.ndarray, size: int) -> None:
-    for i in range(size):
-        store(out, i, fma(splat(factor), load(other, i), load(out, i)))
+def features_of(x: sp.csr_array, rows: np.ndarray, equal_values: bool, dropout: float) -> Features:
+    """`x[rows]`, for this rate of dropout."""
+    lengths = x.indptr[rows + 1] - x.indptr[rows]
+    starts = np.append(0, np.cumsum(np.maximum(1, -(-lengths // PIECE))))
+    entries = starts[-1] + lengths.sum()
+    out = Features(
+        starts,
+        np.empty(starts[-1], Piece),
+        np.empty(entries, np.uint32),
+        np.empty(0 if equal_values else entries, np.float32),
+    )
+    kept = np.arange(PIECE + 1) * (1 - dropout)
+    steps = np.rint((kept + MARGIN * np.sqrt(kept * dropout)) / STEP).astype(np.uint8)
+    _fill(x.indptr, x.indices, x.data, rows, steps, out)
+    return out
 
 
-@compiled
-def expand_terms(terms: np.ndarray, last: int, field: Field, start: int, direction: int) -> None:
-    """terms[k] = Tₖ(S) terms[0] up to `last`. Term k lies within `start + direction · k` hops."""
-    for k in range(1, last + 1):
-        hop = start + direction * k
-        _step(terms[k], field, hop, hop - direction, terms[k - 1])
-        if k > 1:
-            _add(terms[k], 1.0, terms[k], field.sizes[hop])
-            _add(terms[k], -1.0, terms[k - 2], field.sizes[min(hop, hop - 2 * direction)])
-
-
-@compiled
-def sum_terms(
-    terms: np.ndarray, first: int, last: int, field: Field, start: int, direction: int
+@entry_point
+def _fill(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    rows: np.ndarray,
+    steps_by_length: np.ndarray,
+    out: Features,
 ) -> None:
-    """terms[0] = Σ Tₖ(S) terms[k] from `first` to `last`, by Clenshaw's recurrence: the transpose
-    of `expand_terms`. `terms[-1]` is room for a product."""
-    for k in range(last - 1, -1, -1):
-        hop = start + direction * k
-        _step(terms[-1 if k >= first else k], field, hop, hop + direction, terms[k + 1])
-        if k >= first:
-            _add(terms[k], 2.0 if k else 1.0, terms[-1], field.sizes[hop])
-        if k + 2 <= last:
-            _add(terms[k], -1.0, terms[k + 2], field.sizes[min(hop, hop + 2 * direction)])
+    starts, pieces, places, values = out
+    count = 0
+    for row in range(len(rows)):
+        for number in range(starts[row], starts[row + 1]):
+            start = indptr[rows[row]] + (number - starts[row]) * PIECE
+            length = min(PIECE, indptr[rows[row] + 1] - start)
+            for k in range(length):
+                places[np.uint64(count + k)] = (SPARE + item(indices, start, k)) * LANES
+            places[count + length] = number % SPARE * LANES
+            if len(values):
+                for k in range(length):
+                    values[np.uint64(count + k)] = item(data, start, k)
+                values[count + length] = 0
+            piece = pieces[number]
+            piece.origin = count + length - PIECE
+            piece.present = -1 << (PIECE - length) if length else 0
+            piece.row, piece.continues = row, number > starts[row]
+            piece.value, piece.steps = data[start] if length else 0, steps_by_length[length]
+            count += length + 1
+
+
+@compiled
+def _take_four(word: int) -> tuple[int, int, int, int, int]:
+    """The word without its four lowest bits, and their positions."""
+    second = word & word - 1
+    third = second & second - 1
+    fourth = third & third - 1
+    rest = fourth & fourth - 1
+    return rest, lowest_bit(word), lowest_bit(second), lowest_bit(third), lowest_bit(fourth)
+
+
+@compiled
+def product(out: np.ndarray, x: Features, rows: int, mask: np.ndarray, w: np.ndarray) -> None:
+    """out = X[:rows] @ w, on the entries whose bit is set."""
+    starts, pieces, places, values = x
+    for number in range(starts[rows]):
+        piece = pieces[number]
+        word, origin, steps = mask[number] & piece.present, piece.origin, np.int64(piece.steps)
+        one, other = splat(0), splat(0)  # two sums in turns, so that neither waits for itself
+        while steps > 0 or word:
+            word, i, j, k, m = _take_four(word)
+            a, b = load_at(w, item(places, origin, i)), load_at(w, item(places, origin, j))
+            c, d = load_at(w, item(places, origin, k)), load_at(w, item(places, origin, m))
+            if len(values):
+                one = fma(splat(item(values, origin, i)), a, one)
+                other = fma(splat(item(values, origin, j)), b, other)
+                one = fma(splat(item(values, origin, k)), c, one)
+                other = fma(splat(item(values, origin, m)), d, other)
+            else:
+                one, other = one + a + c, other + b + d
+            steps -= 1
+        total = one + other if len(values) else (one + other) * splat(piece.value)
+        store(out, piece.row, total + load(out, piece.row) if piece.continues else total)
+
+
+@compiled
+def add_transposed(
+    out: np.ndarray, x: Features, rows: int, mask: np.ndarray, dense: np.ndarray
+) -> None:
+    """out += X[:rows]ᵀ @ dense, on the same entries."""
+    starts, pieces, places, values = x
+    for number in range(starts[rows]):
+        piece = pieces[number]
+        word, origin, steps = mask[number] & piece.present, piece.origin, np.int64(piece.steps)
+        row = load(dense, piece.row) if len(values) else load(dense, piece.row) * splat(piece.value)
+        while steps > 0 or word:
+            word, i, j, k, m = _take_four(word)
+            # A row's columns differ, so all four can be read before the first is written.
+            p, q = item(places, origin, i), item(places, origin, j)
+            r, s = item(places, origin, k), item(places, origin, m)
+            a, b, c, d = load_at(out, p), load_at(out, q), load_at(out, r), load_at(out, s)
+            if len(values):
+                a = fma(splat(item(values, origin, i)), row, a)
+                b = fma(splat(item(values, origin, j)), row, b)
+                c = fma(splat(item(values, origin, k)), row, c)
+                d = fma(splat(item(values, origin, m)), row, d)
+            else:
+                a, b, c, d = a + row, b + row, c + row, d + row
+            store_at(out, p, a)
+            store_at(out, q, b)
+            store_at(out, r, c)
+            store_at(out, s, d)
+            steps -= 1
