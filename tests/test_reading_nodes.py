@@ -227,7 +227,7 @@ def test_a_graph_may_be_read_with_too_few_labels(labels):
     for nodes in (None, table(label=None, size=STEPS)):
         data = read_dataset(EDGES, labels, None, Options(), nodes, unlabelled_ok=True)
         assert (list(data.nodes), len(data.classes)) == (IDS, len(labels or ""))
-        assert (data.labels >= 0).sum() == len(data.classes)
+        assert len(data.target) == len(data.classes)
 
 
 def test_error_cells_are_blank(read):

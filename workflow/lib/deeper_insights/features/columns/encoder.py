@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from deeper_insights.features.columns import scaling
 from deeper_insights.features.columns.categories import Categories
 from deeper_insights.features.columns.column import Column, Matrix, with_empty_rows
 from deeper_insights.features.columns.kinds import kind_of
-from deeper_insights.features.columns.measurements import READERS, Measurements
+from deeper_insights.features.columns.measurements import READERS, Measurements, Scales
 from deeper_insights.features.columns.pretrained import Sentences
 from deeper_insights.features.columns.scaling import Scaler
 from deeper_insights.features.columns.text import Words
@@ -136,6 +136,10 @@ class TableEncoder:
             described[rows] |= self.number_scaler.scaling == "standard" or _has_entries(x)
         parts = parts or [canonical((table.count, 0))]
         return Encoded(canonical(sp.hstack(parts, "csr") if parts[1:] else parts[0]), described)
+
+
+# The classes of which a fitted encoder consists.
+PARTS = (TableEncoder, ColumnEncoder, Scaler, Scales, *get_args(Encoding))
 
 
 def _placed(x: Matrix, rows: np.ndarray, count: int, scaler: Scaler | None, fit: bool) -> Matrix:

@@ -1,0 +1,48 @@
+"""Are the new nodes like the hidden ones, on which the model's figures were measured?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import scipy.sparse as sp
+
+from deeper_insights.graphs.graph import Block
+from deeper_insights.predicting.saved.student import Guesses
+from deeper_insights.uncertainty.selection import COMPARED, compare
+
+# Stricter than for a sample of labels: many measures are tried, and a refit takes time.
+SIGNIFICANT, NOTABLE = 4, 0.5  # standard errors, and standard deviations
+NAMED = 3  # differences
+
+
+def traits(guesses: Guesses, features: sp.csr_array, mean: np.ndarray) -> np.ndarray:
+    """What is compared, for some of the nodes of the labelled kind that got outputs."""
+    rows = np.flatnonzero(guesses.of_labelled_kind & ~np.isnan(guesses.outputs[:, 0]))
+    rows = rows[:: 1 + len(rows) // COMPARED]
+    outputs = guesses.outputs[rows]
+    general = np.diff(features.indptr)[rows], guesses.support[rows, 0], abs(outputs - mean).max(1)
+    return np.column_stack([*general, guesses.columns[rows], outputs]).astype(np.float32)
+
+
+def differences(
+    new: np.ndarray, old: np.ndarray, columns: np.ndarray, blocks: tuple[Block, ...]
+) -> list[str]:
+    """In words, the clearest first. `new` and `old` are traits, and `columns` the student's."""
+    found = [
+        compare(one, other, *words)
+        for one, other, words in zip(new.T, old.T, _words(columns, blocks), strict=False)
+    ]
+    clear = [d for d in found if abs(d.errors) > SIGNIFICANT and abs(d.deviations) > NOTABLE]
+    ordered = sorted(clear, key=lambda difference: -abs(difference.errors))
+    return list(dict.fromkeys(d.words for d in ordered if d.words))[:NAMED]
+
+
+def _words(columns: np.ndarray, blocks: tuple[Block, ...]) -> Iterator[tuple[str, str]]:
+    """For each trait, what a lower and a higher value mean."""
+    yield "have fewer words or values that the model knows", ""
+    yield "have fewer edges", "have more edges"
+    yield "get less clear answers", ""
+    for column in columns:
+        name = next((f"'{b.name}'" for b in blocks if b.start <= column < b.stop), "their features")
+        yield (f"differ in {name}",) * 2
+    while True:
+        yield ("get other answers",) * 2

@@ -1,0 +1,257 @@
+"""A fitted model that can be saved. It repeats its answers, and answers for new nodes."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from deeper_insights.core.seeds import generator
+from deeper_insights.core.storage import PathLike
+from deeper_insights.features.columns import encoder
+from deeper_insights.graphs.target import Target
+from deeper_insights.predicting.result import Result
+from deeper_insights.predicting.saved import archive, drift
+from deeper_insights.predicting.saved.arrivals import NEW, Arrivals, Layers
+from deeper_insights.predicting.saved.edges import EdgeRules
+from deeper_insights.predicting.saved.ensemble import Ensemble
+from deeper_insights.predicting.saved.known import KnownNodes
+from deeper_insights.predicting.saved.memory import Memory
+from deeper_insights.predicting.saved.network import Network
+from deeper_insights.predicting.saved.reader import Batch, Reader
+from deeper_insights.predicting.saved.student import FOLDS, Guesses, Situation, Student
+from deeper_insights.predicting.tables import about_nodes
+from deeper_insights.reading.links import SharedValues
+from deeper_insights.reading.two_kinds import Kinds
+from deeper_insights.tasks.task import NO_WISHES, Calibration, Task, Wishes, task_of
+from deeper_insights.uncertainty.sample import Evidence, Sample
+
+IN_WORDS = {
+    Situation.LINKED: "with edges to the known graph",
+    Situation.APART: "with edges to new nodes only",
+    Situation.ALONE: "without edges",
+}
+
+
+class Answers(NamedTuple):
+    table: pd.DataFrame
+    summary: list[str]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Record:
+    """How some nodes fared when their labels were hidden, and the calibration that follows."""
+
+    evidence: Evidence
+    calibration: Calibration
+    traits: np.ndarray  # to compare new nodes with
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    reader: Reader
+    known: KnownNodes
+    student: Student
+    wishes: Wishes
+    record: Record  # of the known nodes
+    records: list[Record]  # of new nodes, for each `Situation`
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        """This fits the method up to five more times, with nodes hidden."""
+        data, evidence = result.data, result.evidence
+        student, held_out = Student.of(
+            data.graph,
+            result.target,
+            result.outputs,
+            result.of_labelled_kind,
+            result.refit,
+            result.given | data.check.is_given,
+            generator(result.seed, "student"),
+        )
+        records = [_record(result, student, *each) for each in held_out]
+        without_others = evidence._replace(others=evidence.others[:0])  # they are among the outputs
+        record = Record(without_others, result.calibration, np.empty(0))
+        assert data.settled is not None
+        reader = Reader.of(data.settled, data.graph)
+        return cls(reader, KnownNodes.of(result), student, result.wishes, record, records)
+
+    def save(self, path: PathLike) -> None:
+        archive.save(path, self)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return archive.load(path, cls, STORED)
+
+    @property
+    def task(self) -> Task:
+        return task_of(self.known.target)
+
+    def predict(
+        self,
+        graph: Any = None,
+        features: Any = None,
+        nodes: Any = None,
+        wishes: Wishes = NO_WISHES,
+        **reading_options: Any,
+    ) -> Answers:
+        """A row for each node of the input. Without any input, for the known nodes."""
+        model = self._with_wishes(wishes)
+        batch = self.reader.read(self.known, graph, features, nodes, reading_options)
+        positions = batch.positions[: len(batch.nodes)]
+        old, new = np.flatnonzero(positions != NEW), np.flatnonzero(positions == NEW)
+        tables = [model._known_rows(positions[old]).set_axis(old)] if len(old) else []
+        summary, warnings = [_about_counts(len(old), len(new))], batch.warnings
+        for situation, rows, guesses in model._guesses(batch):
+            sources = np.where(np.isnan(guesses.outputs[:, 0]), "unreachable", "new")
+            table = self.task.with_sources(model._new_rows(situation, guesses), sources)
+            tables.append(table.set_axis(new[rows]))
+            summary += model._about_new(situation, guesses)
+            warnings += model._about_drift(situation, guesses, batch.new.features[rows])
+        table = about_nodes(batch, np.arange(len(positions)), pd.concat(tables).sort_index())
+        return Answers(self.task.in_order(table), summary, warnings)
+
+    def predict_node(
+        self,
+        node: Any,
+        columns: Mapping[str, Any] | None = None,
+        edges: Iterable[tuple] = (),
+        features: Any = None,
+    ) -> tuple[dict[str, Any], list[str]]:
+        """One node's row of `predict`, and any warnings."""
+        batch = self.reader.read_node(self.known, node, columns or {}, edges, features)
+        if batch.positions[0] != NEW:
+            table, source = self._known_rows(batch.positions[:1]), {}
+        else:
+            situation, _, guesses = next(each for each in self._guesses(batch) if each[1][0] == 0)
+            table = self._new_rows(situation, guesses)
+            source = {"source": "unreachable" if np.isnan(guesses.outputs[0, 0]) else "new"}
+        row = dict(zip(table.columns.tolist(), table.to_numpy(object)[0], strict=True))
+        return {"node": node, **row, **source}, batch.warnings
+
+    def _with_wishes(self, wishes: Wishes) -> Self:
+        """Calibrated anew, if they differ from those that the model was saved with."""
+        self.task.check(wishes)
+        both = zip(wishes, self.wishes, strict=True)
+        wishes = Wishes(*(saved if wish is None else wish for wish, saved in both))
+        if wishes == self.wishes:
+            return self
+        memory, sources = self.student.memory, self.known.sources(np.arange(len(self.known.ids)))
+        others = memory.of_labelled_kind & ~np.isin(sources, ["given", "unreachable"])
+        known = replace(
+            self.record, evidence=self.record.evidence._replace(others=memory.outputs[others])
+        )
+        record, *records = (
+            replace(each, calibration=self.task.calibrate(each.evidence, wishes))
+            for each in (known, *self.records)
+        )
+        return replace(self, wishes=wishes, record=record, records=records)
+
+    def _known_rows(self, positions: np.ndarray) -> pd.DataFrame:
+        memory, sources = self.student.memory, self.known.sources(positions)
+        outputs = np.where((sources == "unreachable")[:, None], np.nan, memory.outputs[positions])
+        support, given = self.known.support[positions], self.known.given_among(positions)
+        table = self.task.table(outputs, self.record.calibration, support, given)
+        if "accepted" in table:
+            table["accepted"] &= memory.of_labelled_kind[positions]
+            table["accepted"] |= given.is_given
+        return self.task.with_sources(table, sources)
+
+    def _guesses(self, batch: Batch) -> Iterator[tuple[Situation, np.ndarray, Guesses]]:
+        """For each situation that occurs, its rows among the new nodes and their guesses."""
+        if not len(batch.new.described):
+            return
+        new = Arrivals.of(batch.new.features, batch.arcs, batch.positions, self.student.layers)
+        situations, guesses = self.student.guess(new)
+        is_answered = self.known.sources(new.known) != "unreachable"
+        guesses.outputs[~_reached(new.adjacency, np.append(batch.new.described, is_answered))] = (
+            np.nan
+        )
+        for situation in Situation:
+            if len(rows := np.flatnonzero(situations == situation)):
+                yield situation, rows, Guesses(*(array[rows] for array in guesses))
+
+    def _new_rows(self, situation: Situation, guesses: Guesses) -> pd.DataFrame:
+        calibration = self.records[situation].calibration
+        table = self.task.answers(guesses.outputs, calibration, guesses.support)
+        if "accepted" in table:
+            table["accepted"] &= guesses.of_labelled_kind
+        return table
+
+    def _about_new(self, situation: Situation, guesses: Guesses) -> Iterator[str]:
+        record, answered = self.records[situation], ~np.isnan(guesses.outputs[:, 0])
+        if not answered.all():
+            count = np.count_nonzero(~answered)
+            yield f"New nodes {IN_WORDS[situation]} and without any evidence: {count:,}."
+        if len(outputs := guesses.outputs[answered & guesses.of_labelled_kind]):
+            found = self.task.assess(record.evidence, record.calibration, self.wishes)
+            yield f"New nodes {IN_WORDS[situation]}: {len(outputs):,}. {found.headline}"
+
+    def _about_drift(
+        self, situation: Situation, guesses: Guesses, features: sp.csr_array
+    ) -> Iterator[str]:
+        student, start = self.student, f"A refit is due: the new nodes {IN_WORDS[situation]}"
+        traits = (
+            drift.traits(guesses, features, student.memory.mean),
+            self.records[situation].traits,
+        )
+        if found := drift.differences(*traits, student.columns, self.reader.encoder.blocks):
+            yield (
+                f"{start} are unlike the old ones. They {' and '.join(found)}. So their "
+                "confidence, intervals and estimate may not hold."
+            )
+        share = len(guesses.outputs) / len(self.known.ids)
+        if situation == Situation.LINKED and share > 1 / (FOLDS - 1):
+            yield f"{start} have made it {share:.0%} larger."
+
+
+def _record(result: Result, student: Student, nodes: np.ndarray, guesses: Guesses) -> Record:
+    """The result's evidence, with the outputs that its nodes got when they were hidden."""
+    row = np.full(result.target.nodes, -1)
+    is_answered = ~np.isnan(guesses.outputs[:, 0]) & result.answered[nodes]
+    row[nodes[is_answered]] = np.flatnonzero(is_answered)
+
+    def as_hidden(sample: Sample) -> Sample:
+        sample = sample[row[sample.nodes] >= 0]
+        rows = row[sample.nodes]
+        return replace(sample, outputs=guesses.outputs[rows], support=guesses.support[rows])
+
+    target, old = result.target, result.evidence
+    hidden = as_hidden(Sample.of(target.values, target.outputs, nodes=target.rows))
+    sample = (as_hidden(old.sample) if old.sample else None) or None
+    note = "No labelled node was like these." if old.sample and not sample else old.note
+    others = guesses.outputs[is_answered & result.candidates[nodes]]
+    others = others if len(others) else hidden.outputs
+    evidence = Evidence(
+        hidden, sample, others, "labelled nodes that were hidden with their edges", note
+    )
+    traits = drift.traits(guesses, result.data.graph.features[nodes], student.memory.mean)
+    return Record(evidence, result.task.calibrate(evidence, result.wishes), traits)
+
+
+def _reached(adjacency: sp.csr_array, has_evidence: np.ndarray) -> np.ndarray:
+    """Whether each new node has evidence, or a path to a node that has."""
+    count, size = adjacency.shape
+    if has_evidence[:count].all():
+        return has_evidence[:count]
+    from scipy.sparse.csgraph import connected_components  # a slow import
+
+    square = sp.vstack([adjacency, sp.csr_array((size - count, size))], format="csr")
+    components = connected_components(square, directed=False)[1]
+    return np.isin(components[:count], components[has_evidence])
+
+
+def _about_counts(known: int, new: int) -> str:
+    return f"Read {known:,} known node(s), whose answers stay as they were, and {new:,} new."
+
+
+# All that a file may hold. Their names and fields are its format.
+STORED = (
+    *(Record, Reader, EdgeRules, KnownNodes, Student, Memory, Layers, Ensemble, Network),
+    *(Target, Wishes, Evidence, Sample, SharedValues, Kinds),
+    *encoder.PARTS,
+    *Task.__subclasses__(),
+)
