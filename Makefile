@@ -49,7 +49,7 @@ docs/rulegraph.png: workflow/Snakefile workflow/rules/*.smk | $(INSTALLED)
 
 # Runs everything, and copies the pages of results into the manual.
 docs: $(INSTALLED) docs/rulegraph.png
-	$(SNAKEMAKE) all studies audit speed survey survey_real auto_audit --cores $(CORES) $(ARGS)
+	$(SNAKEMAKE) all studies audit speed survey survey_real tasks auto_audit --cores $(CORES) $(ARGS)
 	mkdir -p docs/results/figures
 	cp results/*.md docs/results
 	$(BIN)/python docs/copy_figures.py results/figures docs/results/figures

@@ -68,6 +68,13 @@ survey_real:
   methods: [logistic, linear_svm, trees, auto]
   budgets: [100uniform, 1000uniform, 4000uniform, 1perclass, 1to20, 3perclass, 3to30]
   runs: 5
+tasks:
+  number: [twitch_views, twitch_days]
+  tags: [walmart_baskets]
+  search: [twitch_partners, walmart_products]
+  labels: [100, 1000]
+  counter_examples: [0, 80]
+  runs: 5
 speed:
   epochs: 200
   nodes: [10000, 100000, 1000000]

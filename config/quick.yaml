@@ -17,6 +17,7 @@ survey:
   beside_later_work: [union]
   tuned: [gcn_tuned]
 survey_real: {datasets: [telegram], budgets: [100uniform, 1to20], runs: 2}
+tasks: {number: [twitch_views], tags: [], search: [twitch_partners], labels: [100], runs: 1}
 speed: {epochs: 40, nodes: [300], parquet_nodes: [300], shape_nodes: [300, 600]}
 studies:
   runs: 2

@@ -75,6 +75,12 @@ rule survey_real:
         results=results_of("survey_real"),
 
 
+rule tasks:
+    """Numbers, tags and searches, beside their usual rivals."""
+    input:
+        results=results_of("tasks"),
+
+
 rule auto_audit:
     """What each part of Auto is worth."""
     input:

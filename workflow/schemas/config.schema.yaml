@@ -162,6 +162,24 @@ properties:
     type: object
     additionalProperties: false
     properties: {datasets: *names, methods: *names, budgets: *budgets, runs: *count}
+  tasks:
+    type: object
+    additionalProperties: false
+    properties:
+      number: &graphs {type: array, items: *text, description: a list of graphs}
+      tags: *graphs
+      search: *graphs
+      labels:
+        type: array
+        items: {type: integer, minimum: 10, description: a whole number from 10}
+        minItems: 1
+        description: a list of counts of labels
+      counter_examples:
+        type: array
+        items: {type: integer, minimum: 0, description: a whole number from 0}
+        minItems: 1
+        description: a list of counts of counter-examples
+      runs: *count
   speed:
     type: object
     additionalProperties: false

@@ -78,5 +78,5 @@ def _lines(file: IO[bytes]) -> list[str]:
 
 
 def _read(edges: pd.DataFrame, nodes: pd.DataFrame, **options: Any) -> tuple[Graph, Truth]:
-    data = read_dataset(edges, None, None, Options(**options), nodes)
+    data = read_dataset(edges, None, None, Options(target="class", **options), nodes)
     return data.graph, Truth.of(data.labels, list(data.classes), nodes=data.nodes)

@@ -23,7 +23,7 @@ from deeper_insights.studies.survey.plan import runs_file
 # The folders of `studies`, in the order in which a page shows their tables and figures.
 STUDIES = [
     *("paper", "smoothing", "depth", "squashing", "expressiveness", "more_methods", "audit"),
-    *("speed", "survey", "estimate", "auto", "survey_real", "compare"),
+    *("speed", "survey", "estimate", "auto", "survey_real", "tasks", "compare"),
 ]
 PAGES = {
     "paper": "the paper",
@@ -34,6 +34,7 @@ PAGES = {
     "survey": "the survey",
     "survey_tuned": "the survey's networks, tuned",
     "survey_real": "real graphs, with labels as users give them",
+    "tasks": "numbers, tags and searches",
     "auto_audit": "the audit of auto",
 }
 

@@ -29,7 +29,7 @@ def draw(
 
 
 def lay_out(figure: Figure) -> None:
-    """Once for all formats: matplotlib would do it anew for each, and from the last one's result."""
+    """Once for all formats. matplotlib would do it for each, starting from the last result."""
     for axes in figure.axes:
         if grid := axes.get_gridspec():
             room = TITLE_ROOM * figure.bbox.width / grid.ncols

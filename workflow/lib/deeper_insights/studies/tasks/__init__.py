@@ -1,0 +1,1 @@
+"""Numbers, tags and searches, beside their usual rivals."""
