@@ -12,6 +12,8 @@ import pandas as pd
 import pytest
 from openpyxl.utils.escape import unescape
 
+from deeper_insights import InputError, predict
+from deeper_insights.predicting.files import predict_files
 from deeper_insights.predicting.output import write_table
 from graphs import of
 
@@ -72,3 +74,28 @@ def test_a_graph_file_takes_columns_of_any_type(tmp_path, kind, read):
     assert list(network.edges) == [("a", "b")] and not network.nodes["b"].keys() & columns.keys()
     for name, (_, wanted) in columns.items():
         assert network.nodes["a"][name] == wanted
+
+
+def path_through(names):
+    """Edges and labels, with an awkward class name at either end."""
+    edges = pd.DataFrame({"source": names[:-1], "target": names[1:]})
+    return edges, pd.DataFrame({"node": [names[0], names[-1]], "label": ["=yes", "'=no"]})
+
+
+@pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx", "parquet"])
+def test_our_own_output_is_read_back_exactly(tmp_path, kind):
+    names = [*TEXTS, "=1+1", "'=1+1", "'tis", "@alice", "@SUM(1)", "-1", "-x", "_x005F_", "end"]
+    edges, labels = path_through(names)
+    table = predict(edges, labels, method="lp", folds=0).assign(source="given")
+    write_table(table[table["node"] != "end"], None, out := tmp_path / f"p.{kind}")
+    again = predict(edges, out, method="lp", folds=0)
+    assert again[["node", "label"]].equals(table[["node", "label"]])
+    assert (again["source"] == "given").sum() == len(names) - 1
+
+
+def test_what_xml_cannot_hold_is_refused_before_the_work(tmp_path):
+    for role, table in zip(("edges", "labels"), path_through(["a", "b\x02b", "c"]), strict=True):
+        table.to_parquet(tmp_path / f"{role}.parquet")
+    files = {path.stem: path for path in tmp_path.iterdir()}
+    with pytest.raises(InputError, match="XML cannot hold"):
+        predict_files(tmp_path / "p.graphml", {"seed": 0}, method="lp", folds=0, **files)

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from deeper_insights import predict
 from deeper_insights.core.frames import load_frame
 from deeper_insights.core.storage import load_arrays
 from deeper_insights.data.truth import Truth
@@ -108,6 +109,15 @@ def test_no_stored_array_is_changed_or_left_out(release):
             np.testing.assert_equal(
                 load_arrays(path), {key: archive[key] for key in archive if key != "format_version"}
             )
+
+
+@each_release
+def test_stored_predictions_give_back_their_labels(release):
+    path = stored(release, "command.*")
+    then = (pd.read_excel if path.suffix == ".xlsx" else pd.read_csv)(path)
+    now = predict(release / "edges.csv", path, method="lp", folds=0)
+    then, now = (t.query("source == 'given'")[["node", "label"]].to_numpy() for t in (then, now))
+    assert len(then) == 6 and now.tolist() == then.tolist()
 
 
 def test_a_stored_page_still_tells_which_outputs_were_edited(tmp_path):
