@@ -10,8 +10,8 @@ import scipy.sparse as sp
 from deeper_insights.data.checksums import open_checked
 from deeper_insights.data.truth import TEST, TRAIN, VALIDATION, Truth
 from deeper_insights.data.unpickling import RestrictedUnpickler
+from deeper_insights.features.columns import scaling
 from deeper_insights.graphs.graph import Graph, canonical
-from deeper_insights.reading import scaling
 
 
 def pickled_matrices(dataset: str, folder: Path) -> tuple[Graph, Truth]:
@@ -51,6 +51,6 @@ def _joined(ends: Any, features: Any, labels: np.ndarray, nodes: Any = None) -> 
     links = sp.csr_array((np.ones(len(ends[0])), tuple(ends)), shape=(len(labels),) * 2) > 0
     if features is not None:
         features = canonical(features)
-        features = scaling.scale(features, scaling.choose(features))
+        features = scaling.Scaler(scaling.choose(features)).fit_transform(features)
     classes, codes = np.unique(labels, return_inverse=True)
     return Graph.of(links, features), Truth.of(codes, list(classes), nodes=nodes)
