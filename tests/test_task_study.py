@@ -52,7 +52,9 @@ def test_no_method_finds_a_number_that_is_noise():
 
 
 def test_tags_that_the_communities_fix_are_found():
-    f1 = scores("tags", np.array(["a;b", "b;c", "d"])[GROUP], 100, "micro_f1")
+    tags = np.array(["a;b", "b;c", "d"], object)[GROUP]
+    tags[:5] += [f";rare {number}" for number in range(5)]  # most of which no given node has
+    f1 = scores("tags", tags, 100, "micro_f1")
     assert min(f1["auto"], f1["walk"]) > 90 and f1["commonest"] < 70
 
 

@@ -28,6 +28,7 @@ PROBLEMS = {
 # Each table's task, the column that it shows, and its caption.
 TABLES = {
     "number_error": ("number", "error_removed", "Share of the median's absolute error removed"),
+    "number_ranks": ("number", "rank_correlation", "Rank correlation with the true values"),
     "number_coverage": ("number", "coverage", "True values within the 90% intervals"),
     "tags_micro_f1": ("tags", "micro_f1", "Micro-F1 of the chosen tags"),
     "tags_macro_f1": ("tags", "macro_f1", "Macro-F1 of the chosen tags"),

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import spearmanr
 from sklearn.metrics import average_precision_score, f1_score
 
 from deeper_insights.core.errors import InputError
@@ -67,7 +68,12 @@ class Trial:
             predicted[method] = rivals.regress(model, self._columns, given)[test.rows]
         for method, values in predicted.items():
             left = np.abs(values - test.values).mean() / np.abs(median - test.values).mean()
-            yield {"labels": str(count), "method": method, "error_removed": 100 * (1 - left)}
+            yield {
+                "labels": str(count),
+                "method": method,
+                "error_removed": 100 * (1 - left),
+                "rank_correlation": 100 * spearmanr(values, test.values).statistic,
+            }
 
         held = ((table["low"] <= test.values) & (test.values <= table["high"])).to_numpy()
         degrees = np.diff(self.data.graph.adjacency.indptr)[test.rows]
@@ -78,10 +84,8 @@ class Trial:
 
     def tags(self, count: int, run: int) -> Rows:
         given, test = _divided(self.data.target, self._sample(count, rng := self._rng(count, run)))
-        result = self._auto(given)
-        assert isinstance(given.task, Tags)
         answers = {
-            "auto": (result.outputs, given.task.members(result.answers)),
+            "auto": self._auto_tags(given),
             "commonest": rivals.commonest_tags(given),
             "walk": rivals.walked_tags(self.data.graph, given, rng),
         }
@@ -116,6 +120,15 @@ class Trial:
 
     def _auto(self, given: Target) -> Result:
         return self.predictor.fit(replace(self.data, target=given))
+
+    def _auto_tags(self, given: Target) -> tuple[np.ndarray, np.ndarray]:
+        """Scores and chosen tags. As for a user, a tag that no given node has is unknown."""
+        assert isinstance(given.task, Tags)
+        seen = given.values.any(axis=0)
+        known = replace(given, task=Tags(given.task.names[seen]), values=given.values[:, seen])
+        result, scores = self._auto(known), np.zeros((given.nodes, len(seen)))
+        scores[:, seen] = result.outputs
+        return scores, given.task.members(result.answers)
 
     def _rng(self, budget: int, run: int) -> np.random.Generator:
         return generator(self.predictor.config["seed"], self.name, budget, run)
