@@ -49,13 +49,14 @@ def test_a_node_can_be_judged_and_text_stays_text(small, visit):
     assert "n.csv" in (source := (small / "p.html").read_text()) and "private" not in source
 
 
-def test_no_prediction_is_shown_as_certain(tmp_path, visit):
+def test_no_prediction_is_shown_as_certain_and_no_ignored_column_as_missing(tmp_path, visit):
     r.write_graph(tmp_path, links=(0.25, 0))
-    table = predict(tmp_path, "--method", "lp").query("source == 'predicted'")
+    table = predict(tmp_path, "--method", "lp", notes="text").query("source == 'predicted'")
     tab, confidence = visit(tmp_path), table["confidence"].astype(float)
     assert confidence.max() > 0.995
     panel = find(tab, confidence.idxmax())
     assert "over 99% confidence" in panel and "100%" not in tab.inner_text("#subject")
+    assert "this method does not read a node's own data" in find(tab, "alone")
 
 
 def test_the_search_finds_and_marks_whole_words_in_a_whole_text(small, visit):
@@ -152,7 +153,7 @@ def test_a_graph_that_does_not_fit_keeps_its_lists_and_their_places(large, visit
     tab = visit(large[0])
     assert "of the 841 nodes" in tab.inner_text("body")
     assert "The labels were not checked" in tab.inner_text("#overview")
-    colours = tab.eval_on_selector_all("#legend .swatch", "all => all.map(e => e.style.background)")
+    colours = tab.eval_on_selector_all("#legend .swatch", "all => all.map(e => e.style.cssText)")
     assert len(set(colours)) == 69
 
     node, scrolled = press(tab, *"j" * 15), tab.eval_on_selector("#list", "e => e.scrollTop")

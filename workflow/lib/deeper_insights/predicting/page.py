@@ -88,14 +88,14 @@ def _group_table(display: Display, nodes: np.ndarray) -> dict[str, Any]:
     """In the order of the legend."""
     groups, data, table = display.groups, display.result.data, display.result.class_table
     is_estimated = "precision" in table or "recall" in table
-    table = table.rename(index=str).reindex(groups.names).rename(columns=HEADINGS)
+    table = table.rename(index=str).reindex(groups.names).dropna(axis=1, how="all")
     texts = review.cells_of(data.kept if data.texts is None else data.texts, nodes)
     words = typical_words(texts, groups.members[nodes])
     if any(words):
         table["Typical words"] = [", ".join(each) for each in words]
     rows = [] if table.empty else table.astype("str").fillna("").to_numpy().tolist()
     return {
-        "headings": [display.noun.capitalize(), *table],
+        "headings": [display.noun.capitalize(), *table.rename(columns=HEADINGS)],
         "rows": rows,
         "isEstimated": is_estimated,
     }

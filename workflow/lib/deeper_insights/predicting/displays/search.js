@@ -1,6 +1,6 @@
 // A node is one of those sought, or it is not. The reviewer says yes or no, down the ranking.
 
-const [YES] = data.names, NO = `not ${YES}`;
+const [YES, NO] = data.yesAndNo;
 
 Object.assign(task, {
   show: label => label === YES ? coloured("yes", groups[0].colour) : coloured("no", groups[1].colour),

@@ -13,8 +13,8 @@ from deeper_insights.reporting.style import BLUE, GREEN, RED
 
 # The script takes the colours of yes and no from the first two.
 GIVEN = {"Examples": GREEN, "Counter-examples": BLUE}
-RANKS = {"Ranks 1 to 10": "#7f0000", "Ranks 11 to 100": RED, "Ranks 101 to 1,000": "#f5cd94"}
-LAST_RANKS = [10, 100, 1000]
+CANDIDATES = {"The best 10": "#7f0000", "The next 90": RED, "The next 900": "#f5cd94"}
+ENDS = [10, 100, 1000]
 
 
 class SearchDisplay(Display):
@@ -24,23 +24,21 @@ class SearchDisplay(Display):
     first_list, advice = "Ranking", "The top of the ranking"
 
     @cached_property
-    def ranks(self) -> np.ndarray:
-        return self.result.answers["rank"].to_numpy(float, na_value=np.nan)
-
-    @cached_property
     def groups(self) -> Groups:
-        target, colours = self.result.target, GIVEN | RANKS | {"Lower ranks": NO_COLOUR}
-        codes = len(GIVEN) + np.digitize(self.ranks, LAST_RANKS, right=True)
-        codes[~self.result.answered] = -1
-        codes[target.rows] = ~target.values
+        result, colours = self.result, GIVEN | CANDIDATES | {"The rest": NO_COLOUR}
+        codes, ranking = np.where(result.answered, len(colours) - 1, -1), result.to_review[0]
+        codes[ranking] = len(GIVEN) + np.digitize(np.arange(len(ranking)), ENDS)
+        codes[result.target.rows] = ~result.target.values
         return Groups([*colours], [*colours.values()], codes, indicators(codes, len(colours)))
 
     def node_data(self, nodes: np.ndarray) -> dict[str, Any]:
-        scores = self.result.answers["score"].iloc[nodes].to_numpy(float, na_value=np.nan)
-        given = {0: self.names[0], 1: f"not {self.names[0]}"}
+        table = self.result.answers[["rank", "score"]].iloc[nodes]
+        ranks, scores = table.to_numpy(float, na_value=np.nan).T
+        answers = self.result.task.labels(np.array([True, False])).tolist()
         return {
-            "labels": list(map(given.get, self.groups.codes[nodes].tolist())),
-            "ranks": whole(self.ranks[nodes]),
+            "labels": list(map(dict(enumerate(answers)).get, self.groups.codes[nodes].tolist())),
+            "ranks": whole(ranks),
+            "yesAndNo": answers,
             "chances": whole(100 * scores) if self.result.is_probability else None,
         }
 

@@ -21,9 +21,9 @@ const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 const percent = value => value >= 100 ? "over 99%" : value <= 0 ? "under 1%" : `${value}%`;
 
 function coloured(text, colour = data.noColour) {
-  const swatch = element("span", { className: "swatch" });
-  swatch.style.background = colour;
-  return element("span", {}, swatch, element("bdi", {}, text));
+  const swatch = element("span", { className: "swatch" }, element("bdi", {}, text));
+  swatch.style.setProperty("--colour", colour);
+  return swatch;
 }
 
 const groupTag = group => coloured(task.title(group.name), group.colour);

@@ -23,7 +23,8 @@ function setUpLegend() {
 
 function showGroupTable() {
   const { headings, rows } = data.groupTable;
-  if (rows.length) fill($("classes"), table(headings, rows.map((cells, i) => [groupTag(groups[i]), ...cells])));
+  const filled = rows.flatMap((cells, i) => groups[i].size ? [[groupTag(groups[i]), ...cells]] : []);
+  if (filled.length) fill($("classes"), table(headings, filled));
 }
 
 function showSuspectTable() {
