@@ -23,7 +23,7 @@ from deeper_insights.graphs.labels import labelled, one_hot
 from deeper_insights.learning.learner import Learner
 from deeper_insights.models.fused.engine import FusedEngine
 from deeper_insights.models.fused.products import has_equal_values
-from deeper_insights.models.neural.engine import TorchEngine
+from deeper_insights.models.neural.engine import TorchEngine, deterministic_kernels
 from deeper_insights.models.neural.sparse import SparseMatrix, dropout
 from deeper_insights.settings.config import Config
 from graphs import communities, first_of_each, of
@@ -74,7 +74,7 @@ def log_odds(probabilities):
 
 
 def plain_pyg(graph, method, start, labels, further=None):
-    """Dense features, no pruning, and PyG's own normalisation."""
+    """Each epoch's weights and probabilities, with no pruning and PyG's own normalisation."""
     x = torch.tensor(graph.features.toarray())
     edges = torch.tensor(np.array(graph.adjacency.nonzero()), dtype=torch.long)
     make = LAYERS[method.model.name]
@@ -99,7 +99,7 @@ def plain_pyg(graph, method, start, labels, further=None):
             error = (slope * logits())[labels >= 0].sum(dim=1).mean()
         (error + penalty).backward()
         optimiser.step()
-    return flat_parameters(model), logits().softmax(dim=1).detach().numpy()
+        yield flat_parameters(model), logits().softmax(dim=1).detach().numpy()
 
 
 def both_engines(graph, method, labels, validation=None, further=None):
@@ -138,7 +138,7 @@ def test_engines_match_plain_pyg(model, shape, classes, count, weighted):
     method = network(model, checkpoint="last", dropout=0, epochs=15, **shape)
     assert has_equal_values(graph.features) != weighted
     start, results = both_engines(graph, method, labels)
-    wanted_weights, wanted = plain_pyg(graph, method, start, labels)
+    *_, (wanted_weights, wanted) = plain_pyg(graph, method, start, labels)
     assert np.abs(wanted_weights - flat(start)).max() > 0.1
     for weights, probabilities in results:
         np.testing.assert_allclose(weights, wanted_weights, atol=5e-4)
@@ -155,7 +155,7 @@ def test_the_first_best_epoch_is_kept(checkpoint):
     start, results = both_engines(
         graph, method, labels, validation if judged is validation else None
     )
-    epochs = [plain_pyg(graph, replace(method, epochs=n), start, labels) for n in range(1, 26)]
+    epochs = list(plain_pyg(graph, method, start, labels))
     best = np.argmax([(p.argmax(axis=1) == judged).sum() for _, p in epochs])
     assert 0 < best < 24
     for weights, _ in results:
@@ -174,7 +174,7 @@ def test_engines_match_on_the_authors_loss(output_relu):
     )
     method = network(checkpoint="last", dropout=0, epochs=15, output_relu=output_relu)
     start, results = both_engines(graph, method, labels, further=further)
-    wanted_weights, wanted = plain_pyg(graph, method, start, labels, further)
+    *_, (wanted_weights, wanted) = plain_pyg(graph, method, start, labels, further)
     for weights, probabilities in results:
         np.testing.assert_allclose(weights, wanted_weights, atol=5e-4)
         np.testing.assert_allclose(probabilities, wanted, atol=1e-4)
@@ -293,6 +293,17 @@ def test_a_seed_fixes_the_result(engine):
     first, other, again = (train(labels, (seed,)) for seed in (0, 1, 0))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_deterministic_kernels_leave_the_callers_choice(strict, monkeypatch, request):
+    monkeypatch.setattr(os, "environ", {})
+    request.addfinalizer(lambda: torch.use_deterministic_algorithms(False))
+    torch.use_deterministic_algorithms(strict)
+    with deterministic_kernels():
+        assert torch.get_deterministic_debug_mode() == (2 if strict else 1)  # errors, or warnings
+        assert os.environ["CUBLAS_WORKSPACE_CONFIG"] == ":4096:8"
+    assert torch.get_deterministic_debug_mode() == (2 if strict else 0)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")

@@ -39,7 +39,7 @@ class Weighted(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, values: Tensor, dense: Tensor, pattern: BagMatrix) -> Tensor:
-        context.matrix = pattern.holding(values.detach().contiguous())
+        context.matrix = pattern.with_values(values.detach().contiguous())
         context.dense = dense.detach().contiguous()
         return context.matrix.times(context.dense)
 

@@ -1,8 +1,9 @@
 """One training loop for every model: the reference that the fused engine is tested against."""
 
 import copy
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -33,6 +34,22 @@ def _float32() -> Iterator[None]:
         yield
     finally:
         torch.set_default_dtype(theirs)
+
+
+@contextmanager
+def deterministic_kernels() -> Iterator[None]:
+    """CUDA's quickest kernels add in any order. Where torch has no other, it warns.
+
+    A caller's own setting is back afterwards.
+    """
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # read at cuBLAS's first use
+    asked = torch.are_deterministic_algorithms_enabled()
+    warn_only = torch.is_deterministic_algorithms_warn_only_enabled()
+    torch.use_deterministic_algorithms(True, warn_only=warn_only or not asked)
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(asked, warn_only=warn_only)
 
 
 class Batch(NamedTuple):
@@ -82,7 +99,10 @@ class TorchEngine:
     def _seeded(self, rng: np.random.Generator) -> Iterator[None]:
         # A caller's own random state stays as it was. `torch.manual_seed` would reseed every GPU.
         on_gpu, seed = self.network.device == "cuda", int(rng.integers(2**63))
-        with torch.random.fork_rng(devices=[torch.cuda.current_device()] if on_gpu else []):
+        with (
+            torch.random.fork_rng(devices=[torch.cuda.current_device()] if on_gpu else []),
+            deterministic_kernels() if on_gpu else nullcontext(),
+        ):
             torch.default_generator.manual_seed(seed)
             if on_gpu:
                 torch.cuda.manual_seed(seed)

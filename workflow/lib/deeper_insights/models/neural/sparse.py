@@ -51,7 +51,7 @@ class SparseMatrix:
     def tensor(self) -> Tensor:
         return _csr(self.structure, self.values, self.shape)
 
-    def holding(self, values: Tensor) -> Self:
+    def with_values(self, values: Tensor) -> Self:
         """The same pattern with other values."""
         changed = copy.copy(self)
         changed.values = values
@@ -71,7 +71,7 @@ class SparseMatrix:
         return self @ weight.T if bias is None else self @ weight.T + bias
 
     def dropout(self, p: float, training: bool = True, inplace: bool = False) -> Self:
-        return self.holding(dropout(self.values, p, training))
+        return self.with_values(dropout(self.values, p, training))
 
     @classmethod
     def __torch_function__(cls, function: Any, _types: Any, args: Any, kwargs: Any = None) -> Any:

@@ -1,6 +1,5 @@
 """What makes wide and deep networks affordable on a CPU: each layer computes only the nodes that
-later layers read, with cheaper products and dropout. These round and draw differently from
-`sparse`, on which the figures of the narrow networks rest."""
+later layers read, with cheaper products and dropout."""
 
 from itertools import pairwise
 from typing import Any
@@ -41,7 +40,7 @@ def byte_dropout(x: Any, p: float, training: bool) -> Any:
     if not (training and p):
         return x
     if isinstance(x, BagMatrix):
-        return x.holding(byte_dropout(x.values, p, training))
+        return x.with_values(byte_dropout(x.values, p, training))
     kept = max(1, round((1 - p) * BYTE_VALUES))
     words = torch.empty(x.numel() // 8 + 1, dtype=torch.int64, device=x.device)
     draws = words.random_(-(2**63), None).view(torch.uint8)[: x.numel()].view(x.shape)
