@@ -30,7 +30,7 @@ from deeper_insights.models.neural.tapered import byte_dropout
 from deeper_insights.settings.config import Config
 from graphs import communities, first_of_each, of, scattered
 
-CONFIG = Config({"engine": "torch"})
+CONFIG = Config()
 NETWORKS = ["gat", "graphsage", "gcnii", "gprgnn"]
 CLASSICAL = ["correct_smooth", "poisson", "linear_svm", "trees"]
 GRAPH, TRUTH = communities()
@@ -173,16 +173,28 @@ def test_logistic_regression_loses_nothing_in_the_span_of_its_rows(classes, coun
         fit("logistic", Graph.of(GRAPH.adjacency))
 
 
-def test_correct_and_smooth_matches_plain_pyg():
+def test_correct_and_smooth_follows_its_papers_formulas():
     given = first_of_each(np.arange(30) % 3, 2)
-    base = torch.tensor(fit("logistic", WEIGHTED, given, options={"penalty": 0.3}))
-    known = torch.tensor(given >= 0)
-    edges = A.nonzero().T, torch.tensor(symmetric(WEIGHTED.adjacency).toarray())[A > 0]
-    wanted = nn.CorrectAndSmooth(20, 0.8, 20, 0.6)(
-        base.float(), torch.tensor(given)[known], known, *edges
-    )
+    known, truth = given >= 0, given[:, None] == np.arange(3)
+    step = symmetric(WEIGHTED.adjacency).toarray()
+
+    def spread(start, weight, lowest):
+        values = start
+        for _ in range(20):
+            values = (weight * step @ values + (1 - weight) * start).clip(lowest, 1)
+        return values
+
+    base = fit("logistic", WEIGHTED, given, options={"penalty": 0.3})
+    errors = known[:, None] * (truth - base)
+    corrected = base + abs(errors).sum() / known.sum() * normalize(spread(errors, 0.8, -1), "l1")
+    wanted = spread(np.where(known[:, None], truth, corrected), 0.6, 0)
     ours = fit("correct_smooth", WEIGHTED, given, options={"penalty": 0.3})
     np.testing.assert_allclose(ours, normalize(wanted, "l1"), atol=1e-4)
+
+
+@pytest.mark.parametrize("name", CLASSICAL)
+def test_a_single_class(name):
+    assert (fit(name, given=np.where(GIVEN == 0, 0, -1)) == 1).all()
 
 
 @pytest.mark.parametrize("classes", [2, 3])

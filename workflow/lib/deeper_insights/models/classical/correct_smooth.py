@@ -1,19 +1,16 @@
 """Correct and Smooth (Huang et al. 2021): spread a logistic regression's errors on the labelled
-nodes over the graph, subtract them, and smooth the result.
-
-It gives what PyG's `CorrectAndSmooth` does, which takes longer to import and to build than to run.
-"""
+nodes over the graph, subtract them, and smooth the result."""
 
 import numpy as np
-import scipy.sparse as sp
+import torch
+from torch_geometric.nn import CorrectAndSmooth
 
 from deeper_insights.graphs import filters
-from deeper_insights.graphs.graph import Graph, canonical, inverse, per_graph
-from deeper_insights.graphs.labels import UNKNOWN, one_hot
+from deeper_insights.graphs.graph import Graph, per_graph
+from deeper_insights.graphs.labels import class_count, labelled
 from deeper_insights.models.classical.logistic import by_features
+from deeper_insights.models.neural.sparse import SparseMatrix
 from deeper_insights.settings.options import Count, Positive, Rate
-
-MOST_SCALE = 1000  # the authors do not rescale an error that would need more
 
 
 def by_residuals(
@@ -24,28 +21,19 @@ def by_residuals(
     correction: Rate = 0.8,
     smoothing: Rate = 0.6,
 ) -> np.ndarray:
+    base, nodes = by_features(graph, labels, penalty), labelled(labels)
+    if class_count(labels) == 1:  # there is no error, which PyG would divide by
+        return base
     operator = per_graph(_operator, graph)
-
-    def spread(start: np.ndarray, weight: float, lowest: int) -> np.ndarray:
-        values = start = start.astype(np.float32)
-        for _ in range(steps):
-            values = (weight * (operator @ values) + (1 - weight) * start).clip(lowest, 1)
-        return values
-
-    base, truth = by_features(graph, labels, penalty), one_hot(labels)
-    known = (labels != UNKNOWN)[:, None]
-    errors = known * (truth - base)
-    expected = spread(errors, correction, -1)
-    # Every node's error is taken to be as large as the labelled nodes' mean.
-    scale = (
-        abs(errors).sum()
-        / known.sum()
-        * inverse(abs(expected).sum(axis=1, keepdims=True, dtype=float))
-    )
-    corrected = base + np.where(scale > MOST_SCALE, 1, scale) * expected
-    scores = spread(np.where(known, truth, corrected), smoothing, 0)
+    scores = CorrectAndSmooth(steps, correction, steps, smoothing)(
+        torch.tensor(base, dtype=torch.float32),
+        torch.tensor(labels[nodes], dtype=torch.long),
+        torch.tensor(nodes),
+        operator.tensor(),
+        operator.values,  # with weights, PyG takes the matrix to be normalised already
+    ).numpy()
     return scores / scores.sum(axis=1, keepdims=True)
 
 
-def _operator(graph: Graph) -> sp.csr_array:
-    return canonical(filters.symmetric(graph.adjacency))
+def _operator(graph: Graph) -> SparseMatrix:
+    return SparseMatrix(filters.symmetric(graph.adjacency))

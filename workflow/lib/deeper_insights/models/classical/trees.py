@@ -7,7 +7,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.utils.extmath import randomized_svd
 
 from deeper_insights.core.threads import by_rows
-from deeper_insights.features.structural import typed_degrees
+from deeper_insights.features.structural import directions, typed_degrees
 from deeper_insights.features.weighting import tf_idf
 from deeper_insights.graphs import filters
 from deeper_insights.graphs.graph import Graph, canonical, inverse, normalise_rows, per_graph
@@ -41,9 +41,7 @@ def by_forest(
 
 def _directions(graph: Graph) -> list[sp.csr_array]:
     """All edges, and then those that leave and those that arrive, if they have a direction."""
-    leaving = sum(graph.relations, start=sp.csr_array(graph.adjacency.shape))
-    directed = [leaving, leaving.T] if (leaving != leaving.T).nnz else []
-    return [canonical(links) for links in (graph.adjacency, *directed)]
+    return [canonical(links) for links in (graph.adjacency, *directions(graph))]
 
 
 def _label_free_columns(graph: Graph) -> np.ndarray:
