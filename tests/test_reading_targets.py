@@ -43,7 +43,7 @@ def kind_of(values, name="label", **options):
         (["[0, 5)", "[5, 9)", "[deleted]"], "class"),
         (["a;b", "c;d", "a;b"], "class"),
         (["a;b", "b;c", "d"], "tags"),
-        (["fraud", "Fraud"], "search"),
+        (["fraud", "Fraud", "FRAUD"], "search"),
     ],
 )
 def test_the_labels_tell_their_kind(values, kind):
@@ -71,6 +71,11 @@ def test_numbers_that_could_be_classes_are_refused(values):
 def test_numbers_as_people_write_them(read, labels):
     options = {"target": "number"} if isinstance(labels, list) else {}
     assert given(read(labels, **options)) == {"a": 1200.5, "b": -1, "c": 0.25}
+
+
+def test_numbers_with_a_unit_do_not_become_classes():
+    with pytest.raises(InputError, match="cannot tell"):
+        kind_of([f"{mass} kg" for mass in range(60, 70)])
 
 
 def test_ratings_with_corrections_and_check_labels(read):

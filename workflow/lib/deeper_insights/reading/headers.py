@@ -22,7 +22,8 @@ from deeper_insights.reading.features import Features
 from deeper_insights.reading.formats.text import WHITESPACE, Text
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Labels, Origin
-from deeper_insights.reading.sheet import Sample, Sheet
+from deeper_insights.reading.sample import Sample
+from deeper_insights.reading.sheet import Sheet
 
 TITLE_LINES = 20
 COLUMN_NAME = re.compile(r"[^\W\d]{3,}([ .-][^\W\d]+)*")  # unlike most ids

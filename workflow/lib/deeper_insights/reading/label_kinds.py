@@ -66,8 +66,13 @@ def why_numbers(
     """The reason that labels are a quantity, or None for classes. `values` are their numbers."""
     text, is_number = cells.astype("str").drop_duplicates(), np.isfinite(values)
     distinct, counts = np.unique(values[is_number], return_counts=True)
-    is_code = text.str.fullmatch(r"0\d+(\.\d+)?").any()
-    if len(distinct) < 3 or is_number[text.index].mean() <= MOSTLY or is_code:
+    if text.str.fullmatch(r"0\d+(\.\d+)?").any():  # codes keep their leading zeros
+        return None
+    if len(distinct) < 3 or is_number[text.index].mean() <= MOSTLY:
+        # Such as "12 kg", which would be a class for each node.
+        begin_as_numbers = text.str.match(r"\W{0,2}\d").mean() > MOSTLY and not separator(text)
+        if begin_as_numbers and len(text) >= max(SOME, MOSTLY * len(cells)):
+            raise _unclear(text, where)
         return None
     recur = counts.sum() >= 2 * len(distinct)
     is_named = any(names.QUANTITY.fullmatch(bare_name(name)) for name in headings)
@@ -86,7 +91,11 @@ def why_numbers(
             return None
     elif not recur or distinct[0] < 0 or np.mean(counts == 1) > 1 / 3:
         return "they are numbers that seldom recur"
-    raise InputError(
+    raise _unclear(text, where)
+
+
+def _unclear(text: pd.Series, where: str) -> InputError:
+    return InputError(
         f"{where}: cannot tell whether labels such as {ids.quoted(text.array, 3)} are a quantity "
         f"or the names of classes. Give {hint('target', 'number')} or --target class."
     )

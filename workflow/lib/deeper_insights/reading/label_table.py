@@ -183,7 +183,8 @@ def _spellings(names: pd.Series, is_label: pd.Series, settled: pd.Index) -> dict
         ["sum", "size", "text"], ascending=[False, False, True]
     )
     given = uses[uses["sum"] > 0]
-    if len(given) > 2 and given["key"].nunique() == 1:  # only the case differs, as in AA, Aa, aa
+    if len(given) > 1 and given["key"].nunique() == 1 and len(given["key"].iloc[0]) <= 2:
+        # Nothing but their case tells these symbols apart, as in the genotypes AA, Aa and aa.
         uses["key"] = uses["text"]
     best = dict(zip(uses["key"][::-1], uses.index[::-1], strict=True))
     if given["key"].str.fullmatch(ids.DIGITS).all() and not given["key"].is_unique:  # 1 and 1.0

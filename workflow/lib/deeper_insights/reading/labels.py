@@ -38,7 +38,7 @@ def from_sheet(sheet: Sheet, columns: NodeColumns, edges: Edges, role: str) -> L
         nodes, labels = (rows[i].mask(rows[2] == "yes", rows[i].str[1:]) for i in (0, 1))
         return Labels(nodes, labels, origin, role=role)
     if is_ours:
-        return own_output.labels(sheet, node[0], origin, role)
+        return own_output.labels(sheet, node[0], edges, origin, role)
     if sheet.role == "labels":  # it may be the page's download, or have been our suggestions
         sheet.is_escaped = (
             role != "labels" or bool(sheet.named({"guess"})) or not _has_apostrophes(edges)

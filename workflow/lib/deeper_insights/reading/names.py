@@ -26,6 +26,7 @@ OF_TARGET: dict[str | None, set[str]] = {"number": {"value"}, "tags": {"tag", "t
 INDICATOR = re.compile(
     r"(?i)(label|class|category|group|target|tag|y)[_=]"
 )  # as get_dummies begins
+REMARK = {"note", "notes", "comment", "comments", "remark", "remarks", "reason"}
 FEATURE = {"feature", "featureid", "attribute", "word", "term"}
 PART_OF_SPLIT = r"train(?:ing)?|val(?:id(?:ation)?)?|dev|test(?:ing)?|eval|h[eo]ld.?out"
 MASK = re.compile(rf"(?:is)?({PART_OF_SPLIT})(mask)?\d*")

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.features.columns.numbers import parsed
-from deeper_insights.reading import files, ids
+from deeper_insights.reading import files, ids, stray_rows
 from deeper_insights.reading.cells import as_names
 from deeper_insights.reading.options import Options
-from deeper_insights.reading.parts import Labels, Origin
+from deeper_insights.reading.parts import Edges, Labels, Origin
 from deeper_insights.reading.sheet import Sheet
 
 SOURCES = {"given", "predicted", "new", "features_only", "unreachable", "added"}
@@ -46,13 +46,13 @@ def columns(sheet: Sheet) -> list[int]:
     return list(dict.fromkeys(answers + others)) if answers else []
 
 
-def labels(sheet: Sheet, node: int, origin: Origin, role: str) -> Labels:
+def labels(sheet: Sheet, node: int, edges: Edges, origin: Origin, role: str) -> Labels:
     """The rows with source=given. Among corrections, also the predictions that were changed."""
     own, sources = columns(sheet), sheet.named({"source"})
     if not sources and role != "corrections":
         raise sheet.error("this is our output, and only its column 'source' tells the labels.")
     sheet.is_escaped = True
-    rows = sheet.read([node], own)
+    rows = stray_rows.dropped_from_nodes(sheet.read([node], own), sheet, node, edges, origin)
     is_given = ids.as_text(rows[sources[0]]).str.lower().eq("given") if sources else False
     is_given = pd.Series(is_given, rows.index)
     named = _probabilities(sheet) or sheet.named(set(_telling(sheet)) - {"rank"})
@@ -66,8 +66,9 @@ def labels(sheet: Sheet, node: int, origin: Origin, role: str) -> Labels:
     has_doubt = figures.max(axis=1) > figures.min(axis=1) if kind == "number" else figures % 1 > 0
     is_edited = is_given & pd.DataFrame(has_doubt).any(axis=1)
     for cells in (as_names(rows[i]) for i in sheet.named({"label", "class"})):
-        # A graph file shows the id of a node without a label.
-        is_filled = cells.notna() & (ids.as_text(cells) != ids.as_text(rows[node]))
+        is_filled = cells.notna()
+        if sheet.id_column is not None:  # a graph file shows the id of a node without a label
+            is_filled &= ids.as_text(cells) != ids.as_text(rows[node])
         is_new = ~_are_likeliest(cells, figures, sheet) if kind == "class" else kind in TELLING
         answers, is_edited = answers.mask(is_filled & is_new, cells), is_edited | is_filled & is_new
 
@@ -90,7 +91,7 @@ def sought(options: Options) -> object:
 
 
 def _telling(sheet: Sheet) -> list[str]:
-    found = (names for names in TELLING.values() if set(names) <= set(sheet.top))
+    found = (names for names in TELLING.values() if len(sheet.named(names)) == len(names))
     return [] if _probabilities(sheet) else next(found, [])
 
 
@@ -104,11 +105,11 @@ def _kind(sheet: Sheet, figures: pd.DataFrame) -> str | None:
 
 
 def _probabilities(sheet: Sheet) -> list[int]:
-    return [i for i, name in enumerate(sheet.top) if name.startswith("p_")]
+    return [i for i, name in enumerate(sheet.top) if name[:2].lower() == "p_"]
 
 
 def _are_likeliest(cells: pd.Series, probabilities: pd.DataFrame, sheet: Sheet) -> np.ndarray:
-    classes = ids.folded(sheet.top[i].removeprefix("p_") for i in probabilities)
+    classes = ids.folded(sheet.top[i][2:] for i in probabilities)
     codes, distinct = cells.factorize()
     is_named = np.array([classes == name for name in (*ids.folded(distinct), None)])
     values = probabilities.to_numpy()

@@ -45,7 +45,7 @@ def of_labels(sheet: Sheet, edges: Edges, items: list[str]) -> NodeColumns:
     node, chosen = _chosen_labels(sheet, items)
     found = NodeColumns(node_column(sheet, edges) if node is None else node, masks=_masks(sheet))
     others = [i for i in range(sheet.width) if i != found.node]
-    unused = {*sheet.named({"", ":ignore"}), *found.masks, *captions(sheet, edges)}
+    unused = {*sheet.named({"", ":ignore", *names.REMARK}), *found.masks, *captions(sheet, edges)}
     rest = [i for i in others if i not in unused] or others
     found.labels = chosen or _label_columns(sheet, found.node, edges) or rest
     if further := _further_tags(sheet, found.labels[0]):

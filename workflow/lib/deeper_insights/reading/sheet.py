@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -26,36 +24,13 @@ from deeper_insights.reading.formats.frames import Frame, Parquet
 from deeper_insights.reading.formats.text import Text
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Origin
+from deeper_insights.reading.sample import Sample
 
 COMMA_NUMBER = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d+(e[-+]?\d+)?", re.IGNORECASE)
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 POINTED = re.compile(r"-?(\d*|[1-9]\d{0,2}\.\d{3})")  # beside decimal commas, 1.300 is 1300
 ROWS_AT_ONCE, CELLS_AT_ONCE = 2**20, 2**24
 PARQUET = (".parquet", ".pq", ".parq")
-
-
-class Sample:
-    """A table's first rows as text, by line number. Every guess about the table rests on them."""
-
-    def __init__(self, rows: dict[int, list[str]]) -> None:
-        self.rows = rows
-        self.first_line, self.top = next(iter(rows.items()))
-        self.width = max(map(len, rows.values()))
-
-    def starting_at(self, line: int) -> "Sample":
-        return Sample({other: row for other, row in self.rows.items() if other >= line})
-
-    @cached_property
-    def columns(self) -> list[tuple[str, ...]]:
-        return list(zip_longest(*self.rows.values(), fillvalue=""))
-
-    @cached_property
-    def positions(self) -> dict[str, list[int]]:
-        """The columns under each bare name of the top row."""
-        positions: dict[str, list[int]] = {}
-        for i, name in enumerate(self.top):
-            positions.setdefault(bare_name(name), []).append(i)
-        return positions
 
 
 class Sheet:
