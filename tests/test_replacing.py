@@ -15,7 +15,7 @@ from deeper_insights.core.storage import save_text
 from deeper_insights.predicting.output import write_table
 from deeper_insights.predicting.replacing import replacing
 from deeper_insights.predicting.writing import (
-    check_prediction_files,
+    PredictionFiles,
     check_suggestion_file,
     write_suggestion_file,
 )
@@ -25,6 +25,11 @@ KINDS = ["csv", "tsv", "parquet", "xlsx"]
 LIST = pd.DataFrame(
     {"node": ["a", "b"], "label": None, "guess": "x", "confidence": 0.5, "reason": "Typical"}
 ).astype({"label": "str"})
+
+
+def check_prediction_files(out, inputs):
+    PredictionFiles(out).check(inputs)
+    return PredictionFiles(out).paths
 
 
 @pytest.fixture(autouse=True)

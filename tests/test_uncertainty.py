@@ -13,6 +13,7 @@ from sklearn.metrics import balanced_accuracy_score, precision_score, recall_sco
 
 from deeper_insights import InputError, NodeClassifier, expand_labels, predict
 from deeper_insights.data.truth import Truth
+from deeper_insights.graphs.classification import class_numbers
 from deeper_insights.graphs.graph import Graph, unit_rows
 from deeper_insights.graphs.labels import keep_only, one_hot
 from deeper_insights.settings.config import Config
@@ -21,7 +22,7 @@ from deeper_insights.studies.estimate import coverage, tables
 from deeper_insights.tasks.classes import Classes
 from deeper_insights.tasks.task import NO_WISHES, Wishes
 from deeper_insights.uncertainty.estimate import share
-from deeper_insights.uncertainty.hiding import refit_by_folds
+from deeper_insights.uncertainty.hiding import refit_by_folds, with_absent_classes
 from deeper_insights.uncertainty.kinds import of_labelled_kind
 from deeper_insights.uncertainty.random_order import labelled_top, random_order
 from deeper_insights.uncertainty.sample import Evidence, Sample, support
@@ -105,8 +106,11 @@ def test_every_label_is_hidden_once_and_one_learnt_by_heart_gets_no_credit():
         assert set(labels) == set(range(-1, labels.max() + 1))
         return np.where(labels[:, None] < 0, np.eye(labels.max() + 1)[-1], one_hot(labels))
 
-    folds = Classes.target(given).folds(5, np.random.default_rng(0))
-    hidden = refit_by_folds(by_heart, given, folds)
+    def fit(rest):
+        return with_absent_classes(by_heart, class_numbers(rest), 3)
+
+    target = Classes.target(given)
+    hidden = refit_by_folds(fit, target, target.folds(5, np.random.default_rng(0)))
     np.testing.assert_array_equal(hidden, np.eye(3)[[2] * 6])
 
 

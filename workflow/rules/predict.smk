@@ -1,5 +1,7 @@
 # Label the graphs that are defined under `graphs:`.
 
+WITH_SAVED_MODEL = [name for name, own in settings["graphs"].items() if "load_model" in own]
+
 
 # Snakemake deletes a job's outputs before it starts. Its update() would spare them, but lets the
 # old ones pass for new after a failure. A temporary input is made anew before each such start.
@@ -34,6 +36,7 @@ rule label_graph:
         encoder=encoder_folder,
         corrections=users_file("corrections"),
         check_labels=users_file("check_labels"),
+        previous=users_file("previous"),
         edits_kept=rules.keep_edits.output.done,
         compiled=if_fused(predictors),
         records=RECORDS_SINCE,
@@ -48,7 +51,7 @@ rule label_graph:
     benchmark:
         "<logs>/label_graph/{dataset}.tsv"
     wildcard_constraints:
-        dataset=one_of(settings["graphs"]),
+        dataset=one_of(name for name in settings["graphs"] if name not in WITH_SAVED_MODEL),
     conda:
         "../envs/workflow.yaml"
     threads: 4
@@ -61,3 +64,25 @@ rule label_graph:
         fingerprint=lambda w: fingerprints.labelling(w.dataset),
     script:
         "../scripts/predict.py"
+
+
+# A saved model needs no labels, and writes no suspects and no picture.
+use rule label_graph as apply_model with:
+    input:
+        edges=users_file("edges"),
+        labels=users_file("labels"),
+        features=users_file("features"),
+        nodes=users_file("nodes"),
+        encoder=encoder_folder,
+        corrections=users_file("corrections"),
+        check_labels=users_file("check_labels"),
+        previous=users_file("previous"),
+        load_model=users_file("load_model"),
+        edits_kept=rules.keep_edits.output.done,
+        records=RECORDS_SINCE,
+    output:
+        table="<results>/predictions/{dataset}.csv",
+        summary="<results>/predictions/{dataset}.summary.txt",
+        page="<results>/predictions/{dataset}.html",
+    wildcard_constraints:
+        dataset=one_of(WITH_SAVED_MODEL),

@@ -1,4 +1,4 @@
-"""Label one of the user's graphs from all of its labels."""
+"""Predict for one of the user's graphs: from all of its labels, or with a saved model."""
 
 from pathlib import Path
 
@@ -18,5 +18,6 @@ predict_files(
     Path(snakemake.output.table),
     Config(settings["config"]),
     threads=snakemake.threads,
+    save_model=settings["save_model"],
     **settings["options"] | files,
 )

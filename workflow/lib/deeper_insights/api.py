@@ -4,19 +4,24 @@ from typing import Any
 
 import pandas as pd
 
+from deeper_insights.core.storage import PathLike
 from deeper_insights.core.threads import using_threads
-from deeper_insights.predicting.arguments import as_wishes, check_whole
+from deeper_insights.predicting.arguments import (
+    FOLDS,
+    as_wishes,
+    check_whole,
+    refuse_beside_loaded_model,
+)
+from deeper_insights.predicting.estimator import GraphLike, PerNode, Table
 from deeper_insights.predicting.estimators import (
-    GraphLike,
     NodeClassifier,
     NodeRanker,
     NodeRegressor,
     NodeTagger,
-    PerNode,
-    Table,
 )
 from deeper_insights.predicting.predictor import Predictor
-from deeper_insights.predicting.returned import reported
+from deeper_insights.predicting.returned import answered, reported
+from deeper_insights.predicting.saved.model import Model
 
 __all__ = [
     "NodeClassifier",
@@ -37,7 +42,7 @@ def predict(
     nodes: Table | None = None,
     method: str | None = None,
     seed: int = 0,
-    folds: int = 5,
+    folds: int = FOLDS,
     threads: int | None = None,
     precision: float | None = None,
     coverage: float | None = None,
@@ -45,6 +50,8 @@ def predict(
     corrections: PerNode = None,
     check_labels: PerNode = None,
     previous: Table | None = None,
+    save_model: PathLike | None = None,
+    load_model: PathLike | None = None,
     **options: Any,
 ) -> pd.DataFrame:
     """Predict a class, a number or tags for every node from a few labels, or search for more.
@@ -80,6 +87,11 @@ def predict(
         A random sample that is not learnt from, only scored on.
     previous : data frame or path, optional
         An earlier output, to be compared with.
+    save_model : path, optional
+        Also write the model to this file.
+    load_model : path, optional
+        Answer with this model, without labels or a refit. The inputs may hold new nodes. Of the
+        `attrs` there are then only `summary` and `target`.
     **options
         The command line's reading options, such as `keep_columns=["title"]`. By default the labels
         show what is to be predicted; `target="class"`, `"number"` or `"tags"` says so, and
@@ -118,10 +130,21 @@ def predict(
     wishes = as_wishes(precision=precision, coverage=coverage, share=share)
     check_whole("folds", folds, 0)
     with using_threads(threads):
+        if load_model is not None:
+            rounds = {"labels": labels, "corrections": corrections, "check_labels": check_labels}
+            refuse_beside_loaded_model(
+                **rounds, method=method, previous=previous, save_model=save_model
+            )
+            inputs = {"features": features, "nodes": nodes, **options}
+            return answered(Model.load(load_model), graph, wishes=wishes, **inputs)
         predictor = Predictor(graph, features, nodes, method, seed, **options)
         data = predictor.read_last(labels, corrections, check_labels)
-        predictor.check_leaves_work(data)
-        return reported(predictor.fit(data, wishes, folds, previous))
+        if save_model is None:  # else the work may be for nodes to come
+            predictor.check_leaves_work(data)
+        result = predictor.fit(data, wishes, folds, previous)
+        if save_model is not None:
+            Model.of(result).save(save_model)
+        return reported(result)
 
 
 def expand_labels(

@@ -72,6 +72,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--coverage", type=float, help="for numbers: the share within low and high; default: 0.9")
     add("--share", type=float, help="for a search: the share of the nodes that are hits, if known")
     add("--previous", help="an earlier output: lists the answers that changed since")
+    add("--save-model", type=Path, help="also write the model to this file")
+    add("--load-model", type=Path, help="answer with this model: for new nodes, without labels")
     add = _with_inputs(commands.add_parser("suggest", help="list the nodes to label next"))
     add("--count", required=True, type=int, help="how many nodes")
     add("--out", required=True, type=Path, help=".csv, .tsv, .parquet or .xlsx")
@@ -95,6 +97,9 @@ def _with_inputs(command: argparse.ArgumentParser) -> Callable[..., object]:
     add("--seed", type=int, default=0, help="default: 0")
     reading = command.add_argument_group("reading the files")
     for option in fields(Options):
-        kind = {"action": "store_true"} if option.default is False else {"default": option.default}
+        # One that is not given is not passed on, so a loaded model's own setting holds.
+        kind = {"default": argparse.SUPPRESS} | (
+            {"action": "store_true"} if option.default is False else {}
+        )
         reading.add_argument(f"--{option.name.replace('_', '-')}", **option.metadata, **kind)
     return add

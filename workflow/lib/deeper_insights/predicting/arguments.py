@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading.options import Options
+from deeper_insights.reading.options import Options, hint
 from deeper_insights.settings.config import Config
 from deeper_insights.settings.methods import Method
 from deeper_insights.settings.schema import unknown
@@ -18,6 +18,7 @@ KEYWORDS = (
     *("corrections", "check_labels", "count", "random", "skip", "coverage", "share"),
     *("previous", "save_model", "load_model"),
 )
+FOLDS = 5  # of the estimate, unless the caller asks for others
 TYPICAL = {"precision": 0.9, "coverage": 0.9, "share": 0.05}
 
 
@@ -49,9 +50,21 @@ def check_whole(name: str, value: Any, least: int) -> None:
 
 def as_wishes(**given: Any) -> Wishes:
     for name, value in given.items():
+        if name not in Wishes._fields:
+            raise unknown("argument", name, Wishes._fields, "save")
         if value is not None and not (isinstance(value, Real) and 0 < float(value) < 1):
             raise InputError(
                 f"{name}: {value!r} is not allowed. Allowed: between 0 and 1, such as "
                 f"{TYPICAL[name]}."
             )
     return Wishes(**given)
+
+
+def refuse_beside_loaded_model(**arguments: Any) -> None:
+    """They would be ignored, as a loaded model learns nothing."""
+    for name, value in arguments.items():
+        if value is not None:
+            raise InputError(
+                f"{hint(name)} does not go with --load-model, which only answers for nodes. "
+                "To learn from labels, fit a new model without it."
+            )

@@ -12,8 +12,9 @@ import pandas as pd
 from deeper_insights.core.storage import PathLike
 from deeper_insights.core.threads import using_threads
 from deeper_insights.predicting import output, summary, writing
-from deeper_insights.predicting.arguments import as_wishes, check_whole
+from deeper_insights.predicting.arguments import as_wishes, check_whole, refuse_beside_loaded_model
 from deeper_insights.predicting.predictor import Predictor
+from deeper_insights.predicting.saved.model import Model
 from deeper_insights.tasks.task import Wishes, task_of
 
 Paths = PathLike | list[PathLike] | None
@@ -30,6 +31,8 @@ def predict_files(
     corrections: Paths = None,
     check_labels: Paths = None,
     previous: PathLike | None = None,
+    save_model: PathLike | None = None,
+    load_model: PathLike | None = None,
     folds: int | None = None,
     threads: int | None = None,
     **options: Any,
@@ -39,27 +42,52 @@ def predict_files(
     given = {name: options.pop(name, None) for name in Wishes._fields}
     wishes = as_wishes(**{k: settings.get(k) if v is None else v for k, v in given.items()})
     check_whole("folds", folds := settings["folds"] if folds is None else folds, 0)
-    rounds = _paths(labels), _paths(corrections) or None, _paths(check_labels) or None
-    # The previous output may be replaced: it is read before anything is written.
-    inputs = _paths(edges, features, nodes, *rounds, options.get("encoder"))
-    written = writing.check_prediction_files(out, inputs, previous is not None)
+    graph = _one_or_several(edges), features, nodes
+    rounds = [_paths(role) or None for role in (labels, corrections, check_labels)]
+    # The previous output is not among them, and may be replaced: it is read before any writing.
+    inputs = _paths(*graph, *rounds, load_model, options.get("encoder"))
+    if load_model is not None:
+        learning = {"labels": labels, "corrections": corrections, "check_labels": check_labels}
+        refuse_beside_loaded_model(
+            **learning, method=method, previous=previous, save_model=save_model
+        )
+        with using_threads(threads):
+            return _answer_files(out, load_model, graph, inputs, wishes, options)
+    files = writing.PredictionFiles(
+        out, previous is not None, Path(save_model) if save_model else None
+    )
+    files.check(inputs)
 
     with using_threads(threads):
         with _collecting_warnings() as notes:
-            graph = _one_or_several(edges), features, nodes
             predictor = Predictor(*graph, method, config["seed"], config, **options)
             data = predictor.read_last(*rounds)
-            predictor.check_leaves_work(data)
+            if save_model is None:  # else the work may be for nodes to come
+                predictor.check_leaves_work(data)
             output.check_texts(out, data.nodes, task_of(data.target).names, data.kept)
             result = predictor.fit(data, wishes, folds, previous)
             lines = result.summary
         notes += result.warnings
-        lines += [f"Warning: {note}" for note in notes]
-        notes += writing.write_prediction_files(
-            result, out, [*inputs, *_paths(previous)], lines, notes
+        notes += files.write(
+            result, [*inputs, *_paths(previous)], _with_warnings(lines, notes), notes
         )
-    wrote = f"Wrote {', '.join(map(str, written))}"
-    _report([*summary.in_brief(result), wrote, _next_step(written[-1])], notes)
+    _report([*summary.in_brief(result), _wrote(files.paths), _next_step(files.paths[-1])], notes)
+
+
+def _answer_files(
+    out: Path,
+    saved: PathLike,
+    graph: tuple,
+    inputs: list[Path],
+    wishes: Wishes,
+    options: dict[str, Any],
+) -> None:
+    written = writing.check_answer_files(out, inputs)
+    model = Model.load(saved)
+    table, lines, notes = model.predict(*graph, wishes, **options)
+    output.check_texts(out, pd.Index(table["node"]), model.task.names[:0], table)
+    notes += writing.write_answer_files(table, out, _with_warnings(lines, notes))
+    _report([*lines, _wrote(written)], notes)
 
 
 def suggest_file(
@@ -92,6 +120,14 @@ def suggest_file(
     role = "--check-labels" if random else later
     advice = f"Fill in its column label{task.how_to_label}, then give it as {role}."
     _report([data.headline, f"Wrote {len(table):,} node(s) to {out}. {advice}"], notes)
+
+
+def _with_warnings(lines: list[str], notes: list[str]) -> list[str]:
+    return [*lines, *(f"Warning: {note}" for note in notes)]
+
+
+def _wrote(paths: list[Path]) -> str:
+    return f"Wrote {', '.join(map(str, paths))}"
 
 
 def _next_step(page: Path) -> str:

@@ -37,7 +37,7 @@ def check_texts(out: Path, nodes: pd.Index, names: np.ndarray, kept: pd.DataFram
         raise InputError(f"{out}: XML cannot hold a character of {unfit.iloc[0][:40]!r}. Use .csv.")
 
 
-def write_table(table: pd.DataFrame, graph: Graph, path: Path) -> None:
+def write_table(table: pd.DataFrame, graph: Graph | None, path: Path) -> None:
     """`path` is the scratch path of `writing`, whose folder also takes temporary files."""
     match path.suffix.lower():
         case ".parquet":
@@ -45,7 +45,7 @@ def write_table(table: pd.DataFrame, graph: Graph, path: Path) -> None:
             table.assign(**as_cells(table[mixed])).to_parquet(path, index=False)
         case ".xlsx":
             _write_workbook(as_cells(table), path)
-        case kind if kind in GRAPHS:
+        case kind if kind in GRAPHS and graph:
             write_graph(as_cells(table), graph, path)
         case kind:
             _write_delimited(escaped(as_cells(table)), "\t" if kind == ".tsv" else ",", path)

@@ -11,8 +11,8 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.learning.learner import Learner, Run
 from deeper_insights.predicting.arguments import as_options, usable_method
 from deeper_insights.predicting.previous import read_previous
-from deeper_insights.predicting.result import Result, sources_of, space_of
-from deeper_insights.predicting.sampling import is_free, is_of_labelled_kind
+from deeper_insights.predicting.result import Result, space_of
+from deeper_insights.predicting.sampling import is_free, is_of_labelled_kind, sources_of
 from deeper_insights.predicting.suggesting import random_sample, suggestions
 from deeper_insights.reading.dataset import Dataset
 from deeper_insights.reading.options import hint

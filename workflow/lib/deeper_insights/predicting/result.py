@@ -28,7 +28,7 @@ from deeper_insights.settings.methods import Method
 from deeper_insights.tasks.by_class import printable
 from deeper_insights.tasks.number import COVERAGE
 from deeper_insights.tasks.task import Assessment, Calibration, Task, Wishes, task_of
-from deeper_insights.uncertainty.hiding import refit_by_folds
+from deeper_insights.uncertainty.hiding import refit_by_folds, with_absent_classes
 from deeper_insights.uncertainty.sample import Evidence, Sample, support
 
 ONE_FOLD_ABOVE = 200_000  # nodes; each fold costs as much as the prediction itself
@@ -87,7 +87,7 @@ class Result:
 
     @cached_property
     def sources(self) -> np.ndarray:
-        return sources_of(self.data, self.method)
+        return sampling.sources_of(self.data, self.method)
 
     @cached_property
     def given(self) -> np.ndarray:
@@ -119,14 +119,19 @@ class Result:
         return self._refitted(self.method) if own is None else own
 
     def _refitted(self, method: Method) -> np.ndarray:
-        seed = self.seed, "predict"
-        folds = self.target.folds(self.folds, generator(*seed, "folds"))
-        if len(self.target) == self.outputs.shape[1]:  # one label of each class
-            folds = []
-        folds = folds[:1] if self.data.graph.nodes > ONE_FOLD_ABOVE else folds
+        target, seed = self.target, (self.seed, "predict")
+        run = partial(self.learner.fit, method, seed=seed)
+
+        def fit(rest: Target) -> np.ndarray:
+            if method.takes_target:
+                return run(rest)
+            return with_absent_classes(run, class_numbers(rest), self.outputs.shape[1])
+
+        each_alone = len(np.unique(target.strata)) == len(target)  # as with one label per class
+        folds = [] if each_alone else target.folds(self.folds, generator(*seed, "folds"))
+        folds = folds[:1] if target.nodes > ONE_FOLD_ABOVE else folds
         shown = tqdm(folds, "Estimating accuracy", delay=QUIET_SECONDS, leave=False, disable=None)
-        classify = partial(self.learner.fit, method, seed=seed)
-        return refit_by_folds(classify, class_numbers(self.target), shown)
+        return refit_by_folds(fit, target, shown)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -277,17 +282,6 @@ class Result:
     def warnings(self) -> list[str]:
         """Beside those of reading."""
         return [*self.assessment.warnings, *summary.worse_than_features(self)]
-
-
-def sources_of(data: Dataset, method: Method) -> np.ndarray:
-    """Where each node's answer comes from."""
-    components, reads_features = data.graph.components, method.features != "unused"
-    cases = {
-        "given": data.target.is_given,
-        "predicted": np.isin(components, components[data.target.rows]),
-        "features_only": np.isin(components, components[data.described]) & reads_features,
-    }
-    return np.select(list(cases.values()), list(cases), "unreachable")
 
 
 def space_of(learner: Learner) -> Rows:

@@ -1,5 +1,7 @@
 """A result as the data frames that Python's callers get."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from deeper_insights.graphs.classification import class_numbers
 from deeper_insights.graphs.labels import UNKNOWN
 from deeper_insights.predicting.predictor import warn
 from deeper_insights.predicting.result import Result
+from deeper_insights.predicting.saved.model import Model
 from deeper_insights.predicting.tables import about_nodes, without_kept
 from deeper_insights.uncertainty.estimate import Estimate
 
@@ -30,6 +33,15 @@ def reported(result: Result) -> pd.DataFrame:
     }
     if result.changed is not None:
         table.attrs["changed"] = without_kept(result.data, result.changed).to_dict("list")
+    return table
+
+
+def answered(model: Model, graph: Any, **inputs: Any) -> pd.DataFrame:
+    """The output table of a model for these inputs, which are those of `Model.predict`."""
+    table, summary, warnings = model.predict(graph, **inputs)
+    warn(warnings)
+    table = table.reset_index(drop=True)
+    table.attrs = {"summary": "\n".join(summary), "target": model.task.name}
     return table
 
 

@@ -1,4 +1,4 @@
-"""Which labels stand for the unlabelled nodes, so that an estimate can rest on them?"""
+"""Which nodes get a prediction, and which labels stand for them in an estimate."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,6 +8,7 @@ import numpy as np
 from deeper_insights.core.seeds import generator
 from deeper_insights.graphs.products import Rows
 from deeper_insights.reading.dataset import Dataset
+from deeper_insights.settings.methods import Method
 from deeper_insights.tasks.task import task_of
 from deeper_insights.uncertainty.kinds import of_labelled_kind
 from deeper_insights.uncertainty.random_order import labelled_top, random_order
@@ -16,6 +17,17 @@ from deeper_insights.uncertainty.selection import in_graph
 
 # If this share of the labels were `suggest`'s random nodes, the others were probably its choice.
 SUGGESTED_SHARE = 0.1
+
+
+def sources_of(data: Dataset, method: Method) -> np.ndarray:
+    """Where each node's answer comes from."""
+    components, reads_features = data.graph.components, method.features != "unused"
+    cases = {
+        "given": data.target.is_given,
+        "predicted": np.isin(components, components[data.target.rows]),
+        "features_only": np.isin(components, components[data.described]) & reads_features,
+    }
+    return np.select(list(cases.values()), list(cases), "unreachable")
 
 
 def is_free(data: Dataset) -> np.ndarray:

@@ -1,7 +1,8 @@
 """The files that the two commands write: checked before the work, and written after it."""
 
+from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from warnings import catch_warnings, filterwarnings
 
 import pandas as pd
@@ -17,39 +18,70 @@ from deeper_insights.predicting.replacing import (
     unfilled_columns,
 )
 from deeper_insights.predicting.result import Result
+from deeper_insights.predicting.saved.model import Model
+
+ANSWER_ENDINGS = (".summary.txt", ".html")
+PLAIN_PAGE = """<!doctype html>
+<meta charset="utf-8"><title>{}</title>
+<pre style="white-space: pre-wrap">{}</pre>
+"""
 
 
-def check_prediction_files(out: Path, inputs: list[Any], compares: bool = False) -> list[Path]:
-    """Returns the paths that will be written."""
-    check_outputs(paths := _prediction_files(out, compares), inputs, TABLES + GRAPHS)
+class PredictionFiles(NamedTuple):
+    out: Path
+    compares: bool = False  # with a previous output
+    model: Path | None = None
+
+    @property
+    def paths(self) -> list[Path]:
+        """In the order of writing. The page is the last."""
+        kind = self.out.suffix if self.out.suffix.lower() in TABLES else ".csv"
+        tables = [f".suspects{kind}", f".changed{kind}"] if self.compares else [f".suspects{kind}"]
+        *others, page = _beside(self.out, *tables, ".summary.txt", ".png", ".html")
+        return [*others, self.model, page] if self.model else [*others, page]
+
+    def check(self, inputs: list[Any]) -> None:
+        check_outputs(self.paths, inputs, TABLES + GRAPHS)
+
+    def write(
+        self, result: Result, inputs: list[Any], summary: list[str], warnings: list[str]
+    ) -> list[str]:
+        """Returns a note for each file that was moved aside."""
+        # The other commands do without these, whose libraries are slow to import.
+        from deeper_insights.predicting.page import page
+        from deeper_insights.predicting.picture import picture
+        from deeper_insights.reporting.style_sheets import save_figure, styled
+
+        graph, notes = result.data.graph, list[str]()
+        layout = Layout.of(graph, result.space)
+        with replacing(self.paths, notes) as scratch, styled():
+            for table in (result.ordered_table, result.suspects, result.changed):
+                if table is not None:
+                    write_table(table, graph, next(scratch))
+            next(scratch).write_text("\n".join(summary) + "\n", "utf-8")
+            with catch_warnings():
+                filterwarnings("ignore", "Glyph .* missing")  # the page shows such a name in full
+                save_figure(picture(result, layout), next(scratch))
+            if self.model:
+                Model.of(result).save(next(scratch))
+            html = page(result, layout, warnings, self.out.stem, [*inputs, *self.paths])
+            next(scratch).write_text(html, "utf-8")
+        return notes
+
+
+def check_answer_files(out: Path, inputs: list[Any]) -> list[Path]:
+    """Those of a loaded model. Returns the paths that will be written."""
+    check_outputs(paths := _beside(out, *ANSWER_ENDINGS), inputs, TABLES)
     return paths
 
 
-def write_prediction_files(
-    result: Result, out: Path, inputs: list[Any], summary: list[str], warnings: list[str]
-) -> list[str]:
-    """Returns a note for each file that was moved aside."""
-    # `suggest` does without these, whose libraries are slow to import.
-    from deeper_insights.predicting.page import page
-    from deeper_insights.predicting.picture import picture
-    from deeper_insights.reporting.style_sheets import save_figure, styled
-
-    graph, notes = result.data.graph, list[str]()
-    layout, paths = (
-        Layout.of(graph, result.space),
-        _prediction_files(out, result.changed is not None),
-    )
-    with replacing(paths, notes) as scratch, styled():
-        write_table(result.ordered_table, graph, next(scratch))
-        write_table(result.suspects, graph, next(scratch))
-        if result.changed is not None:
-            write_table(result.changed, graph, next(scratch))
-        next(scratch).write_text("\n".join(summary) + "\n", "utf-8")
-        with catch_warnings():
-            filterwarnings("ignore", "Glyph .* missing")  # the page shows such a name in full
-            save_figure(picture(result, layout), next(scratch))
-        html = page(result, layout, warnings, out.stem, [*inputs, *paths])
-        next(scratch).write_text(html, "utf-8")
+def write_answer_files(table: pd.DataFrame, out: Path, summary: list[str]) -> list[str]:
+    """The page holds only the summary, and the record by which an edited table is noticed."""
+    text, notes = "\n".join(summary) + "\n", list[str]()
+    with replacing(_beside(out, *ANSWER_ENDINGS), notes) as scratch:
+        write_table(table, None, next(scratch))
+        next(scratch).write_text(text, "utf-8")
+        next(scratch).write_text(PLAIN_PAGE.format(escape(out.stem), escape(text)), "utf-8")
     return notes
 
 
@@ -68,7 +100,5 @@ def write_suggestion_file(table: pd.DataFrame, graph: Graph, out: Path) -> list[
         return [move_aside(out, "has columns that the new list lacks")] if lost else []
 
 
-def _prediction_files(out: Path, compares: bool) -> list[Path]:
-    kind = out.suffix if out.suffix.lower() in TABLES else ".csv"
-    endings = [f".suspects{kind}", *[f".changed{kind}"] * compares, ".summary.txt", ".png", ".html"]
+def _beside(out: Path, *endings: str) -> list[Path]:
     return [out, *(out.parent / f"{out.stem}{ending}" for ending in endings)]

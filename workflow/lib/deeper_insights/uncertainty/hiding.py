@@ -1,26 +1,25 @@
-"""Out-of-fold probabilities of any method: each label is predicted while it is hidden."""
+"""Out-of-fold outputs of any method: each label is predicted while it is hidden."""
 
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from deeper_insights.graphs.labels import UNKNOWN, class_count, labelled, without
+from deeper_insights.graphs.labels import UNKNOWN, labelled
+from deeper_insights.graphs.target import Target
 
 Classify = Callable[[np.ndarray], np.ndarray]  # from labels to probabilities, nodes × classes
 
 
 def refit_by_folds(
-    classify: Classify, given: np.ndarray, folds: Iterable[np.ndarray]
+    fit: Callable[[Target], np.ndarray], target: Target, folds: Iterable[np.ndarray]
 ) -> np.ndarray:
-    """A row for each labelled node in order, which is NaN if the node is in no fold.
+    """The outputs for each labelled node in order, which are NaN if the node is in no fold.
 
     Whatever the method chooses, it chooses anew without each fold, so no choice flatters it.
     """
-    known, classes = labelled(given), class_count(given)
-    rows = np.full((len(known), classes), np.nan, dtype=np.float32)
+    rows = np.full(target.outputs.shape, np.nan, dtype=np.float32)
     for fold in folds:
-        probabilities = with_absent_classes(classify, without(given, fold), classes)
-        rows[known.searchsorted(fold)] = probabilities[fold]
+        rows[target.rows.searchsorted(fold)] = fit(target.without(fold))[fold]
     return rows
 
 
