@@ -26,6 +26,10 @@ class Task(ABC):
     def strata(self, values: np.ndarray) -> np.ndarray:
         """A group's number for each value. Every fold gets its share of each group."""
 
+    def stakes(self, outputs: np.ndarray) -> np.ndarray:
+        """For each row, in proportion to what a small error in these outputs costs the user."""
+        return np.ones(len(outputs))
+
     def background(self, values: np.ndarray) -> int:
         """How many unlabelled nodes are to be learnt from as if their outputs were all zero."""
         return 0

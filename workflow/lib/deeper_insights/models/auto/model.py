@@ -6,6 +6,7 @@ import numpy as np
 
 from deeper_insights.core.threads import by_rows
 from deeper_insights.graphs.graph import Graph, per_graph
+from deeper_insights.graphs.products import Nodes
 from deeper_insights.graphs.target import Target
 from deeper_insights.models.auto.inputs import Inputs
 from deeper_insights.models.auto.problem import Problem
@@ -13,10 +14,9 @@ from deeper_insights.models.auto.reasons import reason
 from deeper_insights.models.auto.stacks import Stack
 from deeper_insights.models.auto.stacks.regression import LOGISTIC, SQUARED
 from deeper_insights.models.auto.stacks.softmax import SOFTMAX
-from deeper_insights.models.auto.tables import Table
+from deeper_insights.models.auto.tables import Table, rows_of
 from deeper_insights.models.auto.views import VIEWS, View
 from deeper_insights.models.result import Contribution, Fit
-from deeper_insights.tasks.classes import class_target
 
 LOSSES = {"softmax": SOFTMAX, "logistic": LOGISTIC, "squared": SQUARED}
 LEAST_SHARE = 0.005  # of all weights; a lighter view is not worth asking about every node
@@ -28,24 +28,31 @@ class Stacked:
 
     tables: dict[str, Table]
     stack: Stack
+    columns: np.ndarray  # the outputs that had an example; the others are zero
+
+    def __getitem__(self, nodes: Nodes) -> np.ndarray:
+        return self.widened(self.stack.outputs(self.tables, nodes))
 
     def __call__(self, nodes: np.ndarray) -> np.ndarray:
-        return by_rows(lambda part: self.stack.outputs(self.tables, nodes[part]), len(nodes))
+        return rows_of(self, nodes)
+
+    def widened(self, outputs: np.ndarray) -> np.ndarray:
+        whole = np.zeros((len(outputs), len(self.columns)), dtype=np.float32)
+        whole[:, self.columns] = outputs
+        return whole
 
     def with_weights(self, weights: dict[str, float]) -> "Stacked":
         tables = {name: self.tables[name] for name in weights}
-        return Stacked(tables, replace(self.stack, weights=weights))
+        return Stacked(tables, replace(self.stack, weights=weights), self.columns)
 
 
 def fit(graph: Graph, target: Target, spaces: np.ndarray) -> Fit:
-    if isinstance(target, np.ndarray):  # until the learner hands over a Target
-        target = class_target(target)
     problem = score_views(per_graph(Inputs, graph, spaces), target, VIEWS)
-    model = stack_views(problem, target)
+    model = stack_views(problem)
     total = sum(model.stack.weights.values())
     ranked = sorted(model.stack.weights.items(), key=lambda item: -item[1])
     model = model.with_weights({name: w for name, w in ranked if w > LEAST_SHARE * total})
-    outputs = by_rows(lambda nodes: model.stack.outputs(model.tables, nodes), graph.nodes)
+    outputs = by_rows(model.__getitem__, graph.nodes)
     outputs[target.rows] = target.outputs
 
     total = sum(model.stack.weights.values())
@@ -55,18 +62,17 @@ def fit(graph: Graph, target: Target, spaces: np.ndarray) -> Fit:
     }
     shares = {title: contribution.weight for title, contribution in contributions.items()}
     why = reason(problem, outputs, shares)
-    return Fit(outputs, contributions, why, model.stack.out_of_fold[problem.given])
+    return Fit(outputs, contributions, why, model.widened(model.stack.out_of_fold[problem.given]))
 
 
 def score_views(inputs: Inputs, target: Target, views: dict[str, View]) -> Problem:
-    loss = LOSSES[target.task.loss]
-    problem = Problem(inputs, target, loss.standardiser, loss.noise)
+    problem = Problem(inputs, target, LOSSES[target.task.loss].standardiser)
     for name, view in views.items():
         if (scores := view.score(problem)) is not None:
             problem.scores[name] = scores
     return problem
 
 
-def stack_views(problem: Problem, target: Target) -> Stacked:
+def stack_views(problem: Problem) -> Stacked:
     tables = {name: scores.table for name, scores in problem.scores.items()}
-    return Stacked(tables, LOSSES[target.task.loss].stack(problem))
+    return Stacked(tables, LOSSES[problem.task.loss].stack(problem), problem.columns)

@@ -5,7 +5,7 @@ views only say how to fit a table of scores to some examples, and leave the rest
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,12 +16,19 @@ from deeper_insights.features.relevance import differs_by_group
 from deeper_insights.graphs.target import Target, assign_folds
 from deeper_insights.models.auto.inputs import Inputs
 from deeper_insights.models.auto.tables import Table, rows_of
+from deeper_insights.uncertainty.kinds import of_labelled_kind
 
 FOLDS = 5  # each costs nearly as much as the prediction itself
 SAMPLE = 1000  # unlabelled nodes, on which the views' scales and agreement are measured
 CANDIDATES = 4  # times as many are looked at, as some kinds of node are passed over
 # A feature marks such a kind if this share of the nodes has it, and no labelled one by this chance.
 LEAST_KIND, BY_CHANCE = 0.25, 1e-3
+
+MEASUREMENTS, LEAST_FILLED = (
+    24,
+    0.5,
+)  # features at the most, and the share of examples that has each
+BACKGROUND_NOISE = 8  # some of the background's nodes are what is sought, so fit them loosely
 
 # From a view's raw scores of the sample, the function that brings any of its scores to the scale
 # that a stack wants.
@@ -35,8 +42,13 @@ class Examples:
     nodes: np.ndarray
     outputs: np.ndarray
     are_classes: bool  # whether each row is the indicator of one class
-    noise: float  # the factor on every ridge penalty
+    has_background: bool = False  # whether random nodes stand in for some with outputs of zero
     shared: dict[str, Any] = field(default_factory=dict)  # work that two views have in common
+
+    @property
+    def noise(self) -> float:
+        """The factor on every ridge penalty."""
+        return BACKGROUND_NOISE if self.has_background else 1
 
 
 @dataclass(frozen=True)
@@ -60,16 +72,18 @@ class Scores(NamedTuple):
 class Problem:
     """The examples are in the order of their nodes' keys, so that no id decides a fold."""
 
-    def __init__(
-        self, inputs: Inputs, target: Target, standardiser: Standardiser, noise: float
-    ) -> None:
-        self.inputs, self.standardiser = inputs, standardiser
+    def __init__(self, inputs: Inputs, target: Target, standardiser: Standardiser) -> None:
+        self.inputs, self.task, self.standardiser = inputs, target.task, standardiser
         self.sample, background = _unlabelled(inputs, target)
         nodes = np.append(target.rows, background)
         order = inputs.keys.ordered(nodes)
-        outputs = np.pad(target.outputs, [(0, len(background)), (0, 0)])[order]
+        # Nothing can be learnt about a class or tag without an example.
+        self.columns = target.outputs.any(axis=0) | ~target.outputs.any()
+        outputs = np.pad(target.outputs[:, self.columns], [(0, len(background)), (0, 0)])[order]
         self.strata = np.pad(target.strata, (0, len(background)))[order]
-        self.examples = Examples(nodes[order], outputs, target.task.loss == "softmax", noise)
+        self.examples = Examples(
+            nodes[order], outputs, target.task.loss == "softmax", len(background) > 0
+        )
         self.given = order.argsort()[: len(target)]  # the places of the target's rows
         self.scores: dict[str, Scores] = {}  # of the views so far, which a later one may read
 
@@ -84,6 +98,19 @@ class Problem:
         """Of the unrelated columns, those in which the labelled nodes differ by their target."""
         unrelated = self.inputs.unrelated
         return unrelated[:, differs_by_group(unrelated[self.examples.nodes], self.strata)]
+
+    @cached_property
+    def measurements(self) -> np.ndarray:
+        """The features that most examples have, such as an age, which components would mix into
+        thousands of words."""
+        parts = self.inputs.plain.features, self.telling
+        filled = np.hstack([part[self.examples.nodes].count_nonzero(axis=0) for part in parts])
+        fullest = np.argsort(-filled, kind="stable")[:MEASUREMENTS]
+        fullest = fullest[filled[fullest] >= LEAST_FILLED * len(self.examples.nodes)]
+        related, first = fullest < parts[0].shape[1], parts[0].shape[1]
+        return sp.hstack(
+            [parts[0][:, fullest[related]], parts[1][:, fullest[~related] - first]]
+        ).toarray()
 
     def cross_validate(self, fit: Callable[[Examples], Table]) -> Scores:
         hidden = np.zeros_like(self.examples.outputs)
@@ -111,16 +138,15 @@ class Problem:
             np.delete(x, fold, 0) for x in (self.examples.nodes, self.examples.outputs)
         )
         columns = outputs.any(axis=0)
-        return Examples(
-            nodes, outputs[:, columns], self.examples.are_classes, self.examples.noise
-        ), columns
+        return replace(self.examples, nodes=nodes, outputs=outputs[:, columns], shared={}), columns
 
 
 def _unlabelled(inputs: Inputs, target: Target) -> tuple[np.ndarray, np.ndarray]:
     """The sample and the task's background. Neither has nodes of a kind that never has a label,
     such as actors among films."""
     keys, features = inputs.keys, inputs.graph.features
-    candidates = keys.sample(np.flatnonzero(~target.is_given), CANDIDATES * SAMPLE)
+    same_side = of_labelled_kind(inputs.graph, target.rows, by_features=False)
+    candidates = keys.sample(np.flatnonzero(same_side & ~target.is_given), CANDIDATES * SAMPLE)
     if not len(candidates):
         return keys.sample(target.rows, SAMPLE), candidates
     shares = features[candidates].count_nonzero(axis=0) / len(candidates)

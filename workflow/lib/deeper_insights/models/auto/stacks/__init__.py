@@ -33,4 +33,3 @@ class Stack:
 class Loss(NamedTuple):
     standardiser: Standardiser
     stack: Callable[[Problem], Stack]
-    noise: float  # the factor on the views' ridge penalties

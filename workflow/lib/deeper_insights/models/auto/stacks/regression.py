@@ -1,49 +1,143 @@
-"""The stacks for outputs that stand each by itself: a number, tags, or the score of a search."""
+"""The stacks for outputs that stand each by itself: a number, tags, or the score of a search.
+
+The views' scores are on the outputs' own scale, so non-negative least squares joins them.
+"""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy.optimize import minimize, nnls
+from scipy.special import expit, logit
 
 from deeper_insights.models.auto.problem import Problem
 from deeper_insights.models.auto.stacks import Loss, Stack
+from deeper_insights.models.auto.tables import ROUNDING, subsample
 
-PRIOR = {"forest": 0.4, "linear": 0.3, "surroundings": 0.1, "walk": 0.1, "errors": 0.3}
-DEVIATION = 0.15
+# The means of the weights' Gaussian prior, and their deviations.
+FOR_NUMBERS = {"forest": 0.5, "linear": 0.4, "surroundings": 0.05, "walk": 0.05}
+FOR_INDICATORS = {
+    "forest": 0.2,
+    "linear": 0.2,
+    "surroundings": 0.2,
+    "communities": 0.1,
+    "walk": 0.4,
+    "self_training": 0.5,
+}
+NUMBERS_DEVIATION, INDICATORS_DEVIATION = 0.22, 0.15
+ROBUST_ROUNDS = 5  # of reweighting, towards Huber's loss
+DEVIATIONS_PER_MEDIAN = 1.48  # of a normal distribution's absolute values
+STAKES_POWER = 0.4  # at 1, the few largest values would decide alone
+# The prior of the calibration's coefficients, and the share of them that is always kept.
+USUAL, CALIBRATION_DEVIATION, KEPT_SHARE = np.array([0, 1, 1, 1.0]), 1, 0.01
+MOST_FITTED = 400_000  # hidden outputs; more would hardly move a dozen weights
 
 
 def centred(sample: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     return partial(np.add, -sample.mean(axis=0), dtype=np.float32)
 
 
-def by_least_squares(problem: Problem) -> Stack:
-    from scipy.optimize import nnls
+def for_numbers(problem: Problem) -> Stack:
+    def importance(predicted: np.ndarray, errors: np.ndarray) -> np.ndarray:
+        usual = DEVIATIONS_PER_MEDIAN * np.median(abs(errors)) + ROUNDING
+        stakes = problem.task.stakes(predicted)[:, None] ** STAKES_POWER
+        weights = stakes / np.maximum(abs(errors), usual)
+        return weights / weights.mean() / usual**2
 
+    return _least_squares(problem, FOR_NUMBERS, NUMBERS_DEVIATION, importance, ROBUST_ROUNDS)
+
+
+def for_indicators(problem: Problem) -> Stack:
+    def importance(predicted: np.ndarray, errors: np.ndarray) -> np.ndarray:
+        return np.full_like(errors, 1 / (errors.var() + ROUNDING))
+
+    stack = _least_squares(problem, FOR_INDICATORS, INDICATORS_DEVIATION, importance, 1)
+    # A node's own label must not count in the shares that it is judged by.
+    truth = problem.examples.outputs
+    shares = np.empty_like(truth)
+    for fold in problem.folds:
+        shares[fold] = _shares(np.delete(truth, fold, axis=0))
+    coefficients = _calibration(stack.out_of_fold, shares, truth)
+    link = partial(_probabilities, coefficients, _shares(truth))
+    hidden = _probabilities(coefficients, shares, stack.out_of_fold)
+    return replace(stack, link=link, out_of_fold=hidden)
+
+
+def _least_squares(
+    problem: Problem,
+    prior_weights: dict[str, float],
+    deviation: float,
+    importance: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    rounds: int,
+) -> Stack:
+    """`importance` weighs the squared errors, given the predictions and their errors so far."""
     names, outputs = list(problem.scores), problem.examples.outputs
     scores = np.stack([each.hidden for each in problem.scores.values()], axis=-1)
-    bias, mean = scores.mean(axis=0), outputs.mean(axis=0)
-    x, y = (scores - bias).reshape(-1, len(names)), (outputs - mean).ravel()
-    prior, pull = np.array([PRIOR.get(n, 0) for n in names]), y.std() / DEVIATION
-    w = nnls(np.vstack([x, pull * np.eye(len(names))]), np.append(y, pull * prior))[0]
-    return Stack(
-        dict(zip(names, w.tolist())),
-        dict(zip(names, bias.T)),
-        mean,
-        np.asarray,
-        (scores - bias) @ w + mean,
+    prior = np.array([prior_weights.get(name, 0) for name in names])
+
+    def fit(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        rows = subsample(rows, MOST_FITTED // outputs.shape[1])
+        x, y, weights = scores[rows].astype(float), outputs[rows], prior
+        intercepts = (y - x @ weights).mean(axis=0)
+        for _ in range(rounds):
+            predicted = x @ weights + intercepts
+            precisions = importance(predicted, y - predicted)
+            shares = precisions / precisions.sum(axis=0)
+            roots, mean = np.sqrt(precisions), (shares * y).sum(axis=0)
+            centre = np.einsum("ij,ijk->jk", shares, x)
+            design = (roots[..., None] * (x - centre)).reshape(-1, len(names))
+            # By the normal equations, as their factor is so much smaller than the design.
+            factor = np.linalg.cholesky(design.T @ design + np.eye(len(names)) / deviation**2)
+            moments = design.T @ (roots * (y - mean)).ravel() + prior / deviation**2
+            weights = nnls(factor.T, np.linalg.solve(factor, moments))[0]
+            intercepts = mean - centre @ weights
+        return weights, intercepts
+
+    # Some view fits a few labels by luck, so each fold gets the weights of the other folds.
+    rows, out_of_fold = np.arange(len(outputs)), np.zeros_like(outputs)
+    for fold in problem.folds if len(rows) > 1 else []:
+        weights, intercepts = fit(np.delete(rows, fold))
+        out_of_fold[fold] = scores[fold] @ weights + intercepts
+    weights, intercepts = fit(rows)
+    by_name = dict(zip(names, weights.tolist(), strict=True))
+    return Stack(by_name, dict.fromkeys(names, np.float32(0)), intercepts, np.asarray, out_of_fold)
+
+
+def _shares(indicators: np.ndarray) -> np.ndarray:
+    """Of the examples that have each column, by Laplace's rule."""
+    return (indicators.sum(axis=0) + 1) / (len(indicators) + 2)
+
+
+def _calibration(estimates: np.ndarray, shares: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """The coefficients of one logistic regression for all columns. None is negative but the
+    intercept, so that a larger estimate always ranks higher."""
+    rows = subsample(np.arange(len(truth)), MOST_FITTED // truth.shape[1])
+    terms, truth = (
+        _terms(shares[rows], estimates[rows]).reshape(len(USUAL), -1),
+        truth[rows].ravel(),
     )
 
+    def loss(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
+        logits, pull = coefficients @ terms, (coefficients - USUAL) / CALIBRATION_DEVIATION**2
+        value = (np.logaddexp(0, logits) - truth * logits).sum() + pull @ (coefficients - USUAL) / 2
+        return value, terms @ (expit(logits) - truth) + pull
 
-def by_logistic(problem: Problem) -> Stack:
-    from dataclasses import replace
-
-    s = by_least_squares(problem)
-    return replace(
-        s,
-        link=partial(np.clip, min=1e-4, max=1 - 1e-4),
-        out_of_fold=s.out_of_fold.clip(1e-4, 1 - 1e-4),
-    )
+    bounds = [(None, None), *((KEPT_SHARE * usual, None) for usual in USUAL[1:])]
+    return minimize(loss, USUAL, jac=True, bounds=bounds).x.astype(np.float32)
 
 
-SQUARED = Loss(centred, by_least_squares, noise=3)
-LOGISTIC = Loss(centred, by_logistic, noise=3)
+def _probabilities(
+    coefficients: np.ndarray, shares: np.ndarray, estimates: np.ndarray
+) -> np.ndarray:
+    return expit(np.tensordot(coefficients, _terms(shares, estimates), 1))
+
+
+def _terms(shares: np.ndarray, estimates: np.ndarray) -> np.ndarray:
+    """Log odds rise quickly with the first evidence for a rare column, and then more slowly."""
+    excess = estimates - shares
+    terms = 1, logit(shares), np.arcsinh(excess / (shares * (1 - shares))), excess
+    return np.array(np.broadcast_arrays(*terms), dtype=np.float32)
+
+
+SQUARED, LOGISTIC = Loss(centred, for_numbers), Loss(centred, for_indicators)

@@ -187,4 +187,4 @@ def _inverse_temperature(hidden: Hidden, logits: np.ndarray) -> float:
     return float(softmax(evidence) @ SCALES)
 
 
-SOFTMAX = Loss(standardiser, stack, noise=1)
+SOFTMAX = Loss(standardiser, stack)

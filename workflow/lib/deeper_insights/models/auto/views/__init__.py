@@ -4,7 +4,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from deeper_insights.models.auto.problem import Problem, Scores
-from deeper_insights.models.auto.views import clusters, column, forest, kernel, linear, walks
+from deeper_insights.models.auto.views import (
+    clusters,
+    column,
+    forest,
+    kernel,
+    linear,
+    self_training,
+    walks,
+)
 
 
 class View(NamedTuple):
@@ -17,7 +25,7 @@ VIEWS = {
     "clusters": View("clusters of smoothed features", clusters.of_smoothed_features),
     "vote": View("clusters after the neighbours' vote", clusters.neighbours_vote),
     "own_clusters": View("clusters of own features", clusters.of_own_features),
-    "self_training": View("features typical of the clusters", clusters.self_training),
+    "self_training": View("features typical of the surest nodes", self_training.typical_features),
     "own": View("own features", kernel.own_features),
     "neighbours": View("neighbours' features", kernel.neighbours_features),
     "surroundings": View("wider neighbourhood", kernel.surroundings),
@@ -28,5 +36,4 @@ VIEWS = {
     "column": View("one telling column", column.best_column),
     "linear": View("single features and edges", linear.single_inputs),
     "forest": View("decision trees", forest.trees),
-    "errors": View("the trees' errors nearby", walks.nearby_errors),
 }

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from deeper_insights.core.threads import by_rows
 from deeper_insights.expansion.centres import Centroids, pinned
 from deeper_insights.expansion.settling import settled
 from deeper_insights.graphs.labels import UNKNOWN
@@ -16,10 +14,6 @@ from deeper_insights.models.auto.inputs import OWN_DIMENSIONS, Inputs
 from deeper_insights.models.auto.problem import Examples, Problem, Scores
 from deeper_insights.models.auto.tables import Table
 
-# Per node, against features of length 1: it only keeps the solve stable.
-SELF_TRAINING_RIDGE = 0.002
-# A node keeps this share of its own scores, for about the reach of a two-layer network.
-TELEPORT, SELF_TRAINING_STEPS = 0.15, 3
 # Nodes. In a larger graph few of them are near a label, and only their neighbours can correct them.
 VOTING_ABOVE = 20_000
 
@@ -41,34 +35,32 @@ class Grown(NamedTuple):
 
 
 def of_smoothed_features(problem: Problem) -> Scores | None:
-    return _from_clusters(problem, lambda grown: grown.smoothed)
+    return _from_clusters(problem, lambda clusters: clusters.smoothed)
 
 
 def of_own_features(problem: Problem) -> Scores | None:
-    return _from_clusters(problem, lambda grown: grown.own)
-
-
-def self_training(problem: Problem) -> Scores | None:
-    return _from_clusters(problem, partial(_self_trained, problem.inputs))
+    return _from_clusters(problem, lambda clusters: clusters.own)
 
 
 def neighbours_vote(problem: Problem) -> Scores | None:
     inputs = problem.inputs
 
-    def voted(grown: Grown) -> Table:
-        return settled(inputs.sample.whole(grown.smoothed), grown.given, inputs.neighbours)
+    def voted(clusters: Grown) -> Table:
+        return settled(inputs.sample.whole(clusters.smoothed), clusters.given, inputs.neighbours)
 
     return _from_clusters(problem, voted) if inputs.graph.nodes > VOTING_ABOVE else None
 
 
-def _from_clusters(problem: Problem, table: Callable[[Grown], Table]) -> Scores | None:
-    def fit(examples: Examples) -> Table:
-        if "clusters" not in examples.shared:
-            examples.shared["clusters"] = _grow(problem.inputs, examples)
-        return table(examples.shared["clusters"])
+def grown(inputs: Inputs, examples: Examples) -> Grown:
+    if "clusters" not in examples.shared:
+        examples.shared["clusters"] = _grow(inputs, examples)
+    return examples.shared["clusters"]
 
-    has_clusters = problem.inputs.has_features and problem.examples.are_classes
-    return problem.cross_validate(fit) if has_clusters else None
+
+def _from_clusters(problem: Problem, table: Callable[[Grown], Table]) -> Scores | None:
+    if not (problem.inputs.has_features and problem.examples.are_classes):
+        return None
+    return problem.cross_validate(lambda examples: table(grown(problem.inputs, examples)))
 
 
 def _grow(inputs: Inputs, examples: Examples) -> Grown:
@@ -88,12 +80,3 @@ def _grow(inputs: Inputs, examples: Examples) -> Grown:
         pinned(members, given[among]).T[: len(inputs.sample.nodes)],
         given,
     )
-
-
-def _self_trained(inputs: Inputs, grown: Grown) -> np.ndarray:
-    """With every node for an example, the minor components can be used too."""
-    components, rows, gram = inputs.all_components
-    gram = gram + SELF_TRAINING_RIDGE * len(rows) * np.eye(len(gram), dtype=gram.dtype)
-    slopes, mean = np.linalg.solve(gram, rows.T @ grown.members), grown.members.mean(axis=0)
-    fitted = by_rows(lambda nodes: components[nodes] @ slopes + mean, inputs.graph.nodes)
-    return inputs.neighbours.spread(fitted, TELEPORT, SELF_TRAINING_STEPS)

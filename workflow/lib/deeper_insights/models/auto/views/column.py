@@ -57,7 +57,10 @@ def best_column(problem: Problem) -> Scores | None:
         for radius in RADII if column.is_ordered else RADII[:1]:
             if (unexplained := _unexplained(values, outputs, radius)) < least:
                 least, best = unexplained, (column, radius)
-    if best is None or least ** ((len(some) - 2) / 2) * len(columns) > FALSE_ALARMS:
+    # Where a few examples hold most of the variance, only those count.
+    squares = np.square(outputs - outputs.mean(axis=0)).sum(axis=1, dtype=float)
+    count = squares.sum() ** 2 / (np.square(squares).sum() or 1)
+    if best is None or least ** (count / 2 - 1) * len(columns) > FALSE_ALARMS:
         return None
     return problem.cross_validate(partial(_lookup, graph.features, *best))
 

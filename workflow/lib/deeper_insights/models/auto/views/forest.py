@@ -4,22 +4,28 @@ The trees are scikit-learn's, and the forest is ours, so that they can split on 
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
 from deeper_insights.core.seeds import generator
-from deeper_insights.features.relevance import fullest
 from deeper_insights.graphs.products import Nodes
 from deeper_insights.models.auto.problem import Problem, Scores
 from deeper_insights.models.auto.tables import Product, Table, rows_of
 
+
+class Growth(NamedTuple):
+    tried: float
+    in_bag: float
+    least_per_leaf: int
+
+
 LEAST_LABELS = 50  # with fewer, the trees earn no weight and are not worth their import
 TREES = 100
-LEAST_PER_LEAF = 2
-TRIED = 0.25  # of the inputs at a split; with the usual root, the few that tell are seldom tried
-IN_BAG = 0.6  # the share of the labels that a tree sees; it is asked about the others
+# The share of the inputs that a split tries, and of the labels that a tree sees; it is asked about
+# the others. Single outputs leave time for more of both, and for leaves of one label.
+FOR_ONE_OUTPUT, FOR_SEVERAL = Growth(0.5, 0.8, 1), Growth(0.25, 0.6, 2)
 CODES = 16  # more outputs are projected at random on so many numbers (Joly et al. 2014)
 # These bound the time and the memory: labels in a tree, and its leaves times the outputs.
 MOST_IN_BAG, MOST_LEAF_VALUES = 5000, 40_000
@@ -58,7 +64,7 @@ class AdjacentOutputs:
 
 
 def trees(problem: Problem) -> Scores | None:
-    inputs, examples, telling = problem.inputs, problem.examples, problem.telling
+    inputs, examples = problem.inputs, problem.examples
     if len(examples.nodes) < LEAST_LABELS or not problem.folds:
         return None
     given = sp.eye_array(inputs.graph.nodes, dtype="f", format="csc")[:, examples.nodes]
@@ -67,15 +73,11 @@ def trees(problem: Problem) -> Scores | None:
     if inputs.has_features:
         parts.append(Product(inputs.neighbours.mean, inputs.own[:, :DIMENSIONS].copy()))
     parts += [AdjacentOutputs(mean, outputs) for mean in inputs.directions]
-    parts.append(telling[:, fullest(telling, DIMENSIONS)].toarray())
-    parts += EXTRA(problem)
+    parts.append(problem.measurements)
     read = [problem.scores[name] for name in READS if name in problem.scores]
     rows = _joined([*(rows_of(part, examples.nodes) for part in parts), *(s.hidden for s in read)])
     forest = Forest([*parts, *(scores.table for scores in read)], [], [], examples.are_classes)
     return problem.scored(forest, _grow(forest, rows, examples.outputs))
-
-
-EXTRA = lambda problem: []
 
 
 def _grow(forest: Forest, rows: np.ndarray, outputs: np.ndarray) -> np.ndarray:
@@ -85,14 +87,17 @@ def _grow(forest: Forest, rows: np.ndarray, outputs: np.ndarray) -> np.ndarray:
 
     (count, width), rng = outputs.shape, generator("forest")
     sums, votes = np.zeros_like(outputs), np.zeros((count, 1), dtype=np.float32)
+    growth = FOR_ONE_OUTPUT if width == 1 else FOR_SEVERAL
     settings = {
-        "max_features": TRIED,
-        "min_samples_leaf": LEAST_PER_LEAF,
+        "max_features": growth.tried,
+        "min_samples_leaf": growth.least_per_leaf,
         "max_leaf_nodes": max(MOST_LEAF_VALUES // width, width),
         "random_state": np.random.RandomState(0),
     }
     for _ in range(TREES):
-        seen, unseen = np.split(rng.permutation(count), [min(int(IN_BAG * count), MOST_IN_BAG)])
+        seen, unseen = np.split(
+            rng.permutation(count), [min(int(growth.in_bag * count), MOST_IN_BAG)]
+        )
         # Regression on indicators splits as Gini's impurity does.
         codes = np.eye(width) if width <= CODES else rng.standard_normal((width, CODES))
         with config_context(skip_parameter_validation=True):

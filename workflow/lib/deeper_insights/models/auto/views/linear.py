@@ -46,15 +46,17 @@ class Part(NamedTuple):
 
 
 def single_inputs(problem: Problem) -> Scores:
-    inputs = problem.inputs
+    inputs, examples = problem.inputs, problem.examples
+    deviations = problem.measurements[examples.nodes].std(axis=0)
+    measurements = problem.measurements / np.where(deviations > ROUNDING, deviations, np.inf)
     parts = [
-        *map(Part, (inputs.plain.features, *inputs.link_rows, sp.csr_array(inputs.typed_degrees))),
+        *map(Part, (inputs.plain.features, *inputs.link_rows, sp.csr_array(inputs.degrees))),
         Part(inputs.unrelated, UNRELATED),
         Part(problem.telling),
+        Part(sp.csr_array(measurements)),
     ]
-    ridge = RIDGE * problem.examples.noise
     return problem.cross_validate(
-        LinearRidge(parts, inputs.neighbours.mean, problem.examples, ridge).fit
+        LinearRidge(parts, inputs.neighbours.mean, examples, RIDGE * examples.noise).fit
     )
 
 

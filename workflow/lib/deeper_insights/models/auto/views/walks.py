@@ -17,27 +17,15 @@ LONG_WALK = 50  # steps, on average; long walks find the borders of communities
 # and the walks shorten with the root of their number.
 MOST_STEPS, LEAST_STEPS, SHORTER_ABOVE = 30, 10, 200
 LEAST_SHARE = 0.01  # of the walkers at a node, so that no class is ruled out
-SHORT_WALK, SHORT_STEPS = 4, 8
-SHRINKAGE = 0.5
+SHORT_WALK, SHORT_STEPS = 8, 12  # for a mean of values, which should be a local one
+SHRINKAGE = (
+    0.5  # towards the overall mean, which weighs this share of what a usual node's walks meet
+)
 
 
 def nearby_labels(problem: Problem) -> Scores:
     fit = _class_shares if problem.examples.are_classes else _mean
     return problem.cross_validate(partial(fit, problem.inputs))
-
-
-def nearby_errors(problem: Problem) -> Scores | None:
-    """Where the trees err on the labelled nodes, they do on those nearby (Jia and Benson 2020)."""
-    if problem.examples.are_classes or "forest" not in problem.scores:
-        return None
-    known, hidden = problem.examples, problem.scores["forest"].hidden
-
-    def fit(examples: Examples) -> Table:
-        columns = known.outputs[rows := np.isin(known.nodes, examples.nodes)].any(axis=0)
-        errors = examples.outputs - hidden[rows][:, columns]
-        return _mean(problem.inputs, Examples(examples.nodes, errors, False, 1))
-
-    return problem.cross_validate(fit)
 
 
 @dataclass(frozen=True)
@@ -68,15 +56,11 @@ def _mean(inputs: Inputs, examples: Examples) -> Table:
     """Of the outputs less their overall mean, and nearer to 0 where the walks meet few labels."""
     centred = examples.outputs - examples.outputs.mean(axis=0)
     degree = inputs.neighbours.degree[examples.nodes, None]
-    sources = np.pad(centred, [(0, 0), (0, 1)], constant_values=1) * (1 + degree) ** -DISCOUNT
+    # The root, as a hub is met by many more walks but says more about its surroundings too.
+    sources = np.pad(centred, [(0, 0), (0, 1)], constant_values=1) / np.sqrt(1 + degree)
     visits = _walk(inputs, examples.nodes, sources, SHORT_WALK, SHORT_STEPS)
     usual = sources[:, -1].sum() / len(visits) * SHORT_WALK
-    return visits[:, :-1] / (
-        visits[:, -1:] + np.float32(SHRINKAGE * usual + FLOOR * sources[:, -1].mean())
-    )
-
-
-DISCOUNT, FLOOR = 0.5, 0.02
+    return visits[:, :-1] / (visits[:, -1:] + np.float32(SHRINKAGE * usual))
 
 
 def _walk(
