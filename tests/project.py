@@ -35,9 +35,9 @@ class Project:
     @classmethod
     def create(cls, folder: Path):
         graph, truth = communities(inside=0.08, between=0.02)
-        tables = {
+        tables = {  # five nodes are left to predict
             "edges": pd.DataFrame(np.transpose(graph.adjacency.nonzero()), columns=["from", "to"]),
-            "labels": pd.DataFrame({"label": CLASSES[truth]}).rename_axis("node").reset_index(),
+            "labels": pd.DataFrame({"label": CLASSES[truth]}).rename_axis("node").reset_index()[5:],
             "features": pd.DataFrame(graph.features.toarray() > 0, dtype=int)
             .add_prefix("w")
             .reset_index(),
