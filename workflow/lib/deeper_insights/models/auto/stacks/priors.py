@@ -6,11 +6,14 @@ logits per standard deviation of a view's scores, and were fitted to graphs on s
 
 import numpy as np
 
+from deeper_insights.features.structural import directions
+from deeper_insights.graphs.graph import unit_rows
 from deeper_insights.models.auto.problem import Problem
 from deeper_insights.models.auto.tables import rows_of
 
 FULL_AGREEMENT = 0.2  # of a node's features with its neighbours'; more adds nothing
-COLUMN = 3
+FAINT_COMMUNITIES = 0.7, 0.9  # from a smoothness at which they are, to one at which they are not
+FULLY_ONE_SIDED = 1.5  # the deviation among the nodes of log(leaving / arriving)
 
 
 def prior_weights(problem: Problem, sample: dict[str, np.ndarray]) -> np.ndarray:
@@ -38,23 +41,33 @@ def prior_weights(problem: Problem, sample: dict[str, np.ndarray]) -> np.ndarray
         }
     else:
         # On a lattice or a chain no other view can confirm the walk, but its classes are unbroken.
-        smooth = min(_smoothness(problem) ** 2, 1)
+        smoothness = _smoothness(problem)
+        smooth = min(smoothness**2, 1)
+        # If communities are faint, and nodes differ in whether they send or receive, those are roles.
+        faint = np.interp(smoothness, FAINT_COMMUNITIES, [1, 0])
+        roles = faint * min(_one_sidedness(problem) / FULLY_ONE_SIDED, 1)
         weights |= {
-            "surroundings": communities,
-            "walk": 0.6 * smooth,
-            "links": 0.3 * (1 - smooth),
-            "role": 0.3 * (1 - smooth),
+            "surroundings": (1 - roles) * communities,
+            "walk": (1 - roles) * 0.6 * smooth,
+            "links": (1 - roles) * 0.3 * (1 - smooth),
+            "role": 0.3 * (1 - smooth) + 0.4 * roles,
+            "linear": 0.05 + 0.6 * roles,
         }
     if "column" in sample:
+        # The nearer one column comes to settling the class, the less the other views may disturb it.
         hidden, outputs = problem.scores["column"].hidden, problem.examples.outputs
-        explained = (
-            max(np.corrcoef(hidden.ravel(), (outputs - outputs.mean(0)).ravel())[0, 1], 0) ** 4
-        )
-        weights = {name: (1 - explained) * weight for name, weight in weights.items()}
-        weights["column"] = COLUMN * explained
+        match = unit_rows(np.reshape([hidden, outputs - outputs.mean(axis=0)], (2, -1)))
+        settled = max(float(match[0] @ match[1]), 0) ** 4
+        weights = {name: (1 - settled) * weight for name, weight in weights.items()}
+        weights["column"] = 3 * settled
     # A view that gives all nodes and classes the same score has nothing to weigh.
     ordered = [weights.get(name, 0) * scores.any() for name, scores in sample.items()]
     return np.array(ordered, dtype=np.float32)
+
+
+def _one_sidedness(problem: Problem) -> float:
+    degrees = [np.log1p(edges.sum(axis=1)) for edges in directions(problem.inputs.plain)]
+    return float(np.std(degrees[0] - degrees[1])) if degrees else 0
 
 
 def _smoothness(problem: Problem) -> float:
