@@ -56,5 +56,5 @@ def copy(small, tmp_path):
 def numbered(tmp_path_factory):
     """Ids and classes are numbers."""
     write_graph(folder := tmp_path_factory.mktemp("numbered"), ["5", "15", "7"], range(120))
-    predict(folder)
+    predict(folder, "--method", "lp", "--folds", 0)
     return folder

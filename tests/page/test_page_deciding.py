@@ -33,7 +33,7 @@ def test_one_download_holds_all_rounds_in_any_browser(copy, visit):
         cells = {cell for row in csv.reader(file) for cell in row}
     assert {"'=1+1", "''=1+1", "'@SUM(1)", "@alice"} <= cells and "escaped" not in cells
 
-    second = predict(copy, "--corrections", path)
+    second = predict(copy, "--method", "lp", "--corrections", path)
     given = dict(first.query("source == 'given'")["label"])
     assert dict(second.query("source == 'given'")["label"]) == given | expected
     other = visit(copy)
