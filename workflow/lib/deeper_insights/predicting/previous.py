@@ -15,7 +15,7 @@ from deeper_insights.tasks.wording import counted, percent
 from deeper_insights.uncertainty.sample import Evidence
 
 SETTLED = 0.02  # of the predictions; if fewer change, little can have been gained
-CLEAR = 1.65  # standard errors of a paired difference
+CLEAR = 2  # standard errors of a paired difference
 
 
 class Comparison(NamedTuple):
