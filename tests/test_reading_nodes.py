@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import scipy.sparse as sp
 
-from deeper_insights import InputError, expand_labels
+from deeper_insights import InputError, predict
 from deeper_insights.features.columns import scaling
 from deeper_insights.features.columns.measurements import Scales
 from deeper_insights.reading.options import Options
@@ -261,8 +261,8 @@ def test_kept_columns_follow_their_nodes():
         "size": list(STEPS),
         "note": list("stuvwxyz"),
     }
-    added = expand_labels(EDGES, nodes=nodes, method="cotraining", keep_columns=["size"])
-    assert list(added["size"]) == [STEPS[IDS.index(node)] for node in added["node"]]
+    found = predict(EDGES, nodes=nodes, method="lp", folds=0, keep_columns=["size"])
+    assert list(found["size"]) == [STEPS[IDS.index(node)] for node in found["node"]]
     with pytest.raises(InputError, match="no table of nodes has 'absent'"):
         read_frame(nodes, keep_columns="absent")
 

@@ -1,8 +1,8 @@
 """Encode the features of all files side by side, with a row for every node."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -64,7 +64,9 @@ def encode(
     if last and last.left_out == left_out:
         return last
 
-    with _checking(table, node_table, plain, options.scaling):
+    _check_sizes(node_table, plain, options.scaling)
+    _check_finite(plain)
+    with _explaining(node_table):
         x, described = encoder.fit_transform(table)
     summary = _about_columns(node_table[0], encoder, left_out) if node_table else []
     if left_out:
@@ -82,14 +84,15 @@ def encode_with(
     table = Table(count)
     if encoder.columns:
         found = [column.name for column in node_table[0].columns] if node_table else []
-        _check_present(pd.Index([each.name for each in encoder.columns]), found, node_table)
+        _check_present([each.name for each in encoder.columns], found, node_table)
         assert node_table
         table = table._replace(columns=node_table[0].columns, column_rows=node_table[1])
     if encoder.number_scaler:
         if not plain:
             raise InputError(f"The model needs the nodes' numbers: give {hint('features')}.")
         table = table._replace(numbers=_in_order(plain, encoder.number_names), number_rows=plain[1])
-    with _checking(table, node_table, plain, "none"):
+        _check_finite(plain)
+    with _explaining(node_table):
         return encoder.transform(table), _about_cells(node_table)
 
 
@@ -100,8 +103,9 @@ def _by_form(placed: list[Placed]) -> tuple[Placed | None, Placed | None]:
     return next(iter(tables), None), next(iter(plain), None)
 
 
-def _check_present(needed: pd.Index, found: list[str] | pd.Index, placed: Placed | None) -> None:
-    if len(missing := needed[~needed.isin(found)].unique()):
+def _check_present(needed: Iterable[Any], found: Iterable[Any], placed: Placed | None) -> None:
+    present = set(found)
+    if missing := [name for name in dict.fromkeys(needed) if name not in present]:
         lack = f"{placed[0].origin.name} lacks them" if placed else f"give {hint('nodes')}"
         raise InputError(f"The model needs the column(s) {ids.quoted(missing, 20)}: {lack}.")
 
@@ -119,29 +123,28 @@ def _in_order(plain: Placed, names: pd.Index) -> Matrix:
     return padded[:, ids.positions(names, part.names)]
 
 
-@contextmanager
-def _checking(
-    table: Table, node_table: Placed | None, plain: Placed | None, choice: str
-) -> Iterator[None]:
-    """Refuses what is too large or no number, and names the file and line of a wrong cell."""
-    if plain and (numbers := table.numbers) is not None:
-        part = plain[0]
-        limits.check("features", numbers.shape[1], part.origin.name)
+def _check_sizes(node_table: Placed | None, plain: Placed | None, choice: str) -> None:
+    if plain and (matrix := plain[0].matrix) is not None:
+        limits.check("features", matrix.shape[1], plain[0].origin.name)
         if choice == "standard":
-            limits.check("feature values", np.prod(numbers.shape), "scaling: standard")
-        with np.errstate(all="ignore"):  # what float32 cannot hold is reported as infinite
-            zeros = numbers.astype(np.float32, copy=False) @ np.zeros(numbers.shape[1], np.float32)
-        wrong = pd.Series(zeros != 0, part.nodes.index)
-        part.origin.refuse(wrong, "a feature is blank or infinite.")
-    if not node_table:
-        yield
-        return
-    for column in table.columns:
-        if column.cells.dtype.kind == "O" and lists.are_lists(column.cells.iloc[:1]):
-            size = len(column.filled) * len(lists.items(next(iter(column.cells), "")))
+            limits.check("feature values", np.prod(matrix.shape), "scaling: standard")
+    if node_table:
+        for column in node_table[0].columns:
+            size = len(column.filled) * lists.length(column.cells)
             limits.check("feature values", size, node_table[0].origin.name)
-    with explaining(node_table[0].origin):
-        yield
+
+
+def _check_finite(plain: Placed | None) -> None:
+    if plain and (matrix := plain[0].matrix) is not None:
+        with np.errstate(all="ignore"):  # what float32 cannot hold is reported as infinite
+            zeros = matrix.astype(np.float32, copy=False) @ np.zeros(matrix.shape[1], np.float32)
+        if zeros.any():
+            line = plain[0].nodes.index[np.isnan(zeros).argmax()]
+            raise plain[0].origin.error(line, "a feature is blank or infinite.")
+
+
+def _explaining(node_table: Placed | None) -> AbstractContextManager[None]:
+    return explaining(node_table[0].origin) if node_table else nullcontext()
 
 
 def _about_columns(part: Features, encoder: TableEncoder, left_out: list[str]) -> list[str]:

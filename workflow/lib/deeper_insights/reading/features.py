@@ -147,8 +147,7 @@ def _wide(sheet: Sheet, columns: NodeColumns, edges: Edges) -> Features:
     for i in values:
         if (cells := rows[i]).dtype.kind == "O" and lists.are_lists(cells):
             origin.refuse(cells.isna(), "a feature is blank or infinite.")
-            size = len(cells) * len(lists.items(cells.iloc[0]))
-            limits.check("feature values", size, origin.name)
+            limits.check("feature values", len(cells) * lists.length(cells), origin.name)
             with explaining(origin):
                 blocks.append(lists.read_lists(Column(sheet.name(i), cells)))
         else:

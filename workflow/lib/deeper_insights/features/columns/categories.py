@@ -1,12 +1,16 @@
 """Categories, as an indicator for each value that two nodes share."""
 
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from deeper_insights.features.columns.column import Column, with_empty_rows
+from deeper_insights.features.columns.column import Column
+
+WHOLE_FLOAT = re.compile(r"^(-?\d+)\.0$")  # a gap among whole numbers turns 7 into 7.0
 
 
 @dataclass
@@ -14,21 +18,26 @@ class Categories:
     values: pd.Index = field(default_factory=lambda: pd.Index([]))
 
     def fit_transform(self, column: Column) -> sp.csr_array:
-        codes, names = _spelled(column).factorize(sort=True)
-        column.notes.append(f"{len(names):,} values")
-        self.values = names[np.bincount(codes) > 1]
-        return self._indicators(self.values.get_indexer(names)[codes], column)
+        codes, names = _spellings(column)
+        counts = pd.Series(np.bincount(codes), names).groupby(level=0).sum()
+        column.notes.append(f"{len(counts):,} values")
+        self.values = counts.index[counts > 1]
+        return self.transform(column)
 
     def transform(self, column: Column) -> sp.csr_array:
         """A value that was not learnt sets no indicator."""
-        return self._indicators(self.values.get_indexer(_spelled(column)), column)
+        codes, names = _spellings(column)
+        found = np.full(len(column.filled), -1)
+        found[column.filled] = np.array([self._positions.get(name, -1) for name in names])[codes]
+        known = found >= 0
+        entries = np.ones(known.sum()), found[known], np.append(0, known.cumsum())
+        return sp.csr_array(entries, (len(found), len(self.values)))
 
-    def _indicators(self, codes: np.ndarray, column: Column) -> sp.csr_array:
-        known = codes >= 0
-        entries = np.ones(known.sum()), codes[known], np.append(0, known.cumsum())
-        return with_empty_rows(sp.csr_array(entries, (len(codes), len(self.values))), column.filled)
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {value: position for position, value in enumerate(self.values.tolist())}
 
 
-def _spelled(column: Column) -> pd.Series:
-    """A gap among whole numbers turns 7 into 7.0."""
-    return column.lower_case.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+def _spellings(column: Column) -> tuple[np.ndarray, list[str]]:
+    codes, names = column.spellings()
+    return codes, [WHOLE_FLOAT.sub(r"\1", name) for name in names]

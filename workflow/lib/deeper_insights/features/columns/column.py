@@ -1,8 +1,10 @@
 """What an encoder is given, and how it reports a cell that it cannot read."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -47,9 +49,10 @@ class Column:
     def text(self) -> pd.Series:
         return self.cells.astype("str").str.strip()
 
-    @property
-    def lower_case(self) -> pd.Series:
-        return self.text.str.normalize("NFKC").str.strip().str.lower()
+    def spellings(self) -> tuple[np.ndarray, list[str]]:
+        """Each cell's position among the distinct cells, and those in lower case."""
+        codes, distinct = _distinct(self.cells)
+        return codes, [normalize("NFKC", text).strip().lower() for text in distinct]
 
 
 def with_empty_rows(matrix: sp.csr_array, filled: np.ndarray) -> sp.csr_array:
@@ -63,9 +66,20 @@ def are_gaps(cells: pd.Series) -> np.ndarray:
         return ~np.isfinite(cells.to_numpy("float64", na_value=np.nan))
     if cells.dtype.kind != "O" or holds_objects(cells):
         return cells.isna().to_numpy()
-    text = cells.astype("str").str.strip().str.slice(stop=LONGEST_GAP + 1)
-    gaps = text.isna() | text.str.lower().isin(GAPS) | text.str.fullmatch(SPREADSHEET_ERROR)
-    return gaps.to_numpy()
+    codes, distinct = _distinct(cells)
+    return np.array([*map(_is_gap, distinct), True])[codes]
+
+
+def _distinct(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Python reads these, as each of pandas' operations on text would cost one new node 0.2 ms."""
+    codes, distinct = pd.factorize((cells.astype("str") if cells.dtype == object else cells).array)
+    return codes, [str(cell).strip() for cell in distinct.tolist()]
+
+
+def _is_gap(text: str) -> bool:
+    return len(text) <= LONGEST_GAP and (
+        text.lower() in GAPS or bool(re.fullmatch(SPREADSHEET_ERROR, text))
+    )
 
 
 def holds_objects(cells: pd.Series) -> bool:

@@ -40,6 +40,12 @@ def are_lists(cells: pd.Series) -> bool:
     return bool(text.str.fullmatch(LIST).all() and text.str.contains(r"[\[({\s;|]").any())
 
 
+def length(cells: pd.Series) -> int:
+    """Of the first cell if that is a list, and else 1."""
+    first = cells.iloc[0] if len(cells) else 0
+    return 1 if isinstance(first, str) and not re.fullmatch(LIST, first) else len(items(first))
+
+
 def items(cell: Any) -> Any:
     if isinstance(cell, str):
         return re.sub(r"^c\(|[\[\](){},;|]", " ", cell).split()

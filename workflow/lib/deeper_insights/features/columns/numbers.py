@@ -17,7 +17,8 @@ def encode_booleans(column: Column) -> np.ndarray:
     if column.cells.dtype.kind in "biuf":
         values = parsed(column.cells)
         return np.where((values == 0) | (values == 1), values, np.nan)
-    return column.lower_case.map(TRUTHS).to_numpy("float64")
+    codes, spellings = column.spellings()
+    return np.array([TRUTHS.get(text, np.nan) for text in spellings])[codes]
 
 
 def parsed(cells: pd.Series, decimal: str = ".") -> np.ndarray:

@@ -35,7 +35,7 @@ class Words:
 
     def transform(self, column: Column) -> sp.csr_array:
         """Words that were not learnt are passed over."""
-        if column.cells.empty:
+        if not column.filled.any():
             return sp.csr_array((len(column.filled), len(self.vocabulary)))
         return with_empty_rows(
             self._fitted.transform(texts(column, self.titles).tolist()), column.filled
@@ -65,4 +65,5 @@ def are_titles(column: Column) -> bool:
 def texts(column: Column, titles: bool) -> pd.Series:
     if holds_objects(column.cells):
         return column.cells.map(written_out).astype("str")
-    return column.text.str.replace("_", " ") if titles else column.text
+    text = column.cells if column.cells.dtype == "str" else column.text
+    return text.str.replace("_", " ") if titles else text

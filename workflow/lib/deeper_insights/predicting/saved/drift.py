@@ -12,6 +12,9 @@ from deeper_insights.uncertainty.selection import COMPARED, compare
 # Stricter than for a sample of labels: many measures are tried, and a refit takes time.
 SIGNIFICANT, NOTABLE = 4, 0.5  # standard errors, and standard deviations
 NAMED = 3  # differences
+FEWEST = 10  # old nodes to compare with
+DEGREE = 1  # its place among the traits
+GROWTH = 0.3  # in the logarithm of the degree; less comes of the graph's own growth
 
 
 def traits(guesses: Guesses, features: sp.csr_array, mean: np.ndarray) -> np.ndarray:
@@ -24,13 +27,20 @@ def traits(guesses: Guesses, features: sp.csr_array, mean: np.ndarray) -> np.nda
 
 
 def differences(
-    new: np.ndarray, old: np.ndarray, columns: np.ndarray, blocks: tuple[Block, ...]
+    new: np.ndarray, groups: list[np.ndarray], columns: np.ndarray, blocks: tuple[Block, ...]
 ) -> list[str]:
-    """In words, the clearest first. `new` and `old` are traits, and `columns` the student's."""
+    """In words, from the group of old nodes that is most alike. `columns` are the student's."""
+    comparable = [old for old in groups if len(old) >= FEWEST and len(new)]
+    found = [_differences(new, old, _words(columns, blocks)) for old in comparable]
+    return min(found, key=len, default=[])
+
+
+def _differences(new: np.ndarray, old: np.ndarray, words: Iterator[tuple[str, str]]) -> list[str]:
     found = [
-        compare(one, other, *words)
-        for one, other, words in zip(new.T, old.T, _words(columns, blocks), strict=False)
+        compare(one, other, *both) for one, other, both in zip(new.T, old.T, words, strict=False)
     ]
+    if abs(np.log1p(new[:, DEGREE]).mean() - np.log1p(old[:, DEGREE]).mean()) < GROWTH:
+        del found[DEGREE]
     clear = [d for d in found if abs(d.errors) > SIGNIFICANT and abs(d.deviations) > NOTABLE]
     ordered = sorted(clear, key=lambda difference: -abs(difference.errors))
     return list(dict.fromkeys(d.words for d in ordered if d.words))[:NAMED]

@@ -22,9 +22,10 @@ from deeper_insights.predicting.saved.memory import Memory
 from deeper_insights.predicting.saved.network import Network
 from deeper_insights.predicting.saved.reader import Batch, Reader
 from deeper_insights.predicting.saved.student import FOLDS, Guesses, Situation, Student
-from deeper_insights.predicting.tables import about_nodes
+from deeper_insights.predicting.tables import with_kept
 from deeper_insights.reading.links import SharedValues
 from deeper_insights.reading.two_kinds import Kinds
+from deeper_insights.tasks.registry import TASKS
 from deeper_insights.tasks.task import NO_WISHES, Calibration, Task, Wishes, task_of
 from deeper_insights.uncertainty.sample import Evidence, Sample
 
@@ -47,7 +48,7 @@ class Record:
 
     evidence: Evidence
     calibration: Calibration
-    traits: np.ndarray  # to compare new nodes with
+    traits: list[np.ndarray]  # of groups of old nodes; new nodes should be like one of them
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +73,10 @@ class Model:
             result.given | data.check.is_given,
             generator(result.seed, "student"),
         )
-        records = [_record(result, student, *each) for each in held_out]
+        linked = held_out[Situation.LINKED][0]
+        records = [_record(result, student, *each, linked) for each in held_out]
         without_others = evidence._replace(others=evidence.others[:0])  # they are among the outputs
-        record = Record(without_others, result.calibration, np.empty(0))
+        record = Record(without_others, result.calibration, [])
         assert data.settled is not None
         reader = Reader.of(data.settled, data.graph)
         return cls(reader, KnownNodes.of(result), student, result.wishes, record, records)
@@ -111,7 +113,7 @@ class Model:
             tables.append(table.set_axis(new[rows]))
             summary += model._about_new(situation, guesses)
             warnings += model._about_drift(situation, guesses, batch.new.features[rows])
-        table = about_nodes(batch, np.arange(len(positions)), pd.concat(tables).sort_index())
+        table = with_kept(batch.nodes, pd.concat(tables).sort_index(), batch.kept)
         return Answers(self.task.in_order(table), summary, warnings)
 
     def predict_node(
@@ -172,7 +174,7 @@ class Model:
         )
         for situation in Situation:
             if len(rows := np.flatnonzero(situations == situation)):
-                yield situation, rows, Guesses(*(array[rows] for array in guesses))
+                yield situation, rows, guesses.rows(rows)
 
     def _new_rows(self, situation: Situation, guesses: Guesses) -> pd.DataFrame:
         calibration = self.records[situation].calibration
@@ -208,7 +210,9 @@ class Model:
             yield f"{start} have made it {share:.0%} larger."
 
 
-def _record(result: Result, student: Student, nodes: np.ndarray, guesses: Guesses) -> Record:
+def _record(
+    result: Result, student: Student, nodes: np.ndarray, guesses: Guesses, linked: np.ndarray
+) -> Record:
     """The result's evidence, with the outputs that its nodes got when they were hidden."""
     row = np.full(result.target.nodes, -1)
     is_answered = ~np.isnan(guesses.outputs[:, 0]) & result.answered[nodes]
@@ -228,7 +232,10 @@ def _record(result: Result, student: Student, nodes: np.ndarray, guesses: Guesse
     evidence = Evidence(
         hidden, sample, others, "labelled nodes that were hidden with their edges", note
     )
-    traits = drift.traits(guesses, result.data.graph.features[nodes], student.memory.mean)
+    # Nodes that lack edges by nature may differ from those that were stripped of theirs.
+    groups = np.arange(len(nodes)), np.flatnonzero(~np.isin(nodes, linked))
+    features, mean = result.data.graph.features, student.memory.mean
+    traits = [drift.traits(guesses.rows(rows), features[nodes[rows]], mean) for rows in groups]
     return Record(evidence, result.task.calibrate(evidence, result.wishes), traits)
 
 
@@ -253,5 +260,5 @@ STORED = (
     *(Record, Reader, EdgeRules, KnownNodes, Student, Memory, Layers, Ensemble, Network),
     *(Target, Wishes, Evidence, Sample, SharedValues, Kinds),
     *encoder.PARTS,
-    *Task.__subclasses__(),
+    *TASKS,
 )

@@ -41,6 +41,9 @@ class Guesses(NamedTuple):
     of_labelled_kind: np.ndarray
     columns: np.ndarray
 
+    def rows(self, rows: np.ndarray) -> "Guesses":
+        return Guesses(*(array[rows] for array in self))
+
 
 @dataclass(frozen=True)
 class Student:

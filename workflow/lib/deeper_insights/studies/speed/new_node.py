@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.core.seeds import generator
+from deeper_insights.core.threads import using_threads
 from deeper_insights.predicting.predictor import Predictor
 from deeper_insights.predicting.saved.model import Model
 from deeper_insights.studies.speed import generated
@@ -16,8 +17,9 @@ FORM = "parquet"
 ASKED, EDGES = 200, 10  # new nodes, and the edges of each
 
 
-def measure(sizes: list[int]) -> pd.DataFrame:
-    return pd.DataFrame([_timed(nodes) for nodes in sizes])
+def measure(threads: int, sizes: list[int]) -> pd.DataFrame:
+    with using_threads(threads):
+        return pd.DataFrame([_timed(nodes) for nodes in sizes])
 
 
 def _timed(nodes: int) -> dict[str, float]:
