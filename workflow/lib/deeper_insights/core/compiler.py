@@ -22,11 +22,12 @@ def _revision(folder: Path) -> str:
 
 
 class _EntryPoint:
-    """Numba runs whatever its cache holds, so a checksum beside the files stands for them."""
+    """Numba runs whatever its cache holds, so its files are used only if their checksum fits."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        function.__qualname__ += f"_{_revision(Path(function.__code__.co_filename).parent)}"
-        self.function = function
+        source = Path(function.__code__.co_filename)
+        function.__qualname__ += f"_{_revision(source.parent)}"
+        self.function, self.name = function, f"{source.stem}.{function.__qualname__}"
 
     def __call__(self, *arguments: Any) -> Any:
         compilations = self.dispatcher.stats.cache_misses.total()
@@ -58,10 +59,10 @@ class _EntryPoint:
         return numba.njit(cache=cache, error_model="numpy", nogil=True)(self.function)
 
     def _cache_files(self, folder: str) -> list[Path]:
-        return sorted(Path(folder).glob(f"*.{self.function.__qualname__}-*.nb[ic]"))
+        return sorted(Path(folder).glob(f"{self.name}-*.nb[ic]"))
 
     def _checksum_file(self, folder: str) -> Path:
-        return Path(folder, f"{self.function.__qualname__}.checksum")
+        return Path(folder, f"{self.name}.checksum")
 
     def _checksum(self, folder: str) -> bytes:
         return digest(*map(content, self._cache_files(folder))).encode()

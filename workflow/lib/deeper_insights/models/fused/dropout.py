@@ -18,7 +18,7 @@ def draw_mask(mask: np.ndarray, keep: int, state: np.ndarray) -> None:
     """
     counter = state[0]
     for i in range(len(mask)):
-        mask[i] = 0
+        mask[i] = -1 if keep == KEEP_ALL else 0
     for digit in range(lowest_bit(keep), RATE_BITS):
         for i in range(len(mask)):
             counter += np.uint64(0x9E3779B97F4A7C15)  # SplitMix64

@@ -14,7 +14,7 @@ from deeper_insights.graphs.labels import UNKNOWN, class_count, labelled
 from deeper_insights.models.fused import layers
 from deeper_insights.models.fused.dropout import KEEP_ALL
 from deeper_insights.models.fused.field import Field, Fields
-from deeper_insights.models.fused.loop import CHECKPOINTS, LAST, run_epochs
+from deeper_insights.models.fused.loop import CHECKPOINTS, Settings, run_epochs
 from deeper_insights.models.fused.passes import Batch
 from deeper_insights.models.fused.products import SPARE
 from deeper_insights.settings.methods import Network, Step
@@ -64,18 +64,15 @@ class FusedEngine:
         if validation is not None:
             targets, field = self.fields.of(labelled(validation))
             held_out = self._batch(field, validation[targets], start)
-        run_epochs(
-            training,
-            held_out,
-            memory,
-            _state(rng),
-            CHECKPOINTS.index(network.checkpoint),
-            network.epochs,
+        settings = Settings(
             _kept(network.dropout),
+            network.epochs,
+            CHECKPOINTS.index(network.checkpoint),
             float(network.learning_rate),
             float(network.weight_decay),
             network.separate_accuracy_pass,
         )
+        run_epochs(training, held_out, memory, _state(rng), settings)
         stacked = np.concatenate(memory[1].swapaxes(0, 1), axis=2)[:, SPARE:, : start[0].shape[2]]
         lower, upper = stacked[:, : self.features], stacked[:, self.features :]
         return [lower, upper.swapaxes(1, 2)][: network.layers]
@@ -86,7 +83,7 @@ class FusedEngine:
         whole = self._batch(field, np.full(self.nodes, UNKNOWN), weights)
         state = np.zeros(1, np.uint64) if rng is None else _state(rng)
         keep = KEEP_ALL if rng is None else _kept(self.network.dropout)
-        run_epochs(whole, whole, _packed(weights), state, LAST, 0, keep, 0.0, 0.0, False)
+        run_epochs(whole, whole, _packed(weights), state, Settings(keep))
         return whole.output.take(position, axis=1).T
 
     @cached_property

@@ -1,5 +1,7 @@
 """All the epochs of a training: dropout, both passes, Adam and the checkpoint rule."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from deeper_insights.core.compiler import compiled, entry_point
@@ -12,34 +14,35 @@ CHECKPOINTS = ("last", "train_accuracy", "val_accuracy")
 LAST, TRAIN_ACCURACY, VAL_ACCURACY = range(3)
 
 
+class Settings(NamedTuple):
+    """With no epochs, the loop only predicts."""
+
+    keep: int  # the share that dropout leaves, out of `KEEP_ALL`
+    epochs: int = 0
+    checkpoint: int = LAST
+    learning_rate: float = 0.0
+    weight_decay: float = 0.0
+    separate_accuracy_pass: bool = False
+
+
 @entry_point
 def run_epochs(
-    training: Batch,
-    validation: Batch,
-    memory: np.ndarray,
-    state: np.ndarray,
-    checkpoint: int,
-    epochs: int,
-    keep: int,
-    learning_rate: float,
-    weight_decay: float,
-    separate_accuracy_pass: bool,
+    training: Batch, validation: Batch, memory: np.ndarray, state: np.ndarray, settings: Settings
 ) -> None:
-    """Train `memory[0]` and leave the checkpoint's weights in `memory[1]`.
-
-    With no epochs, this leaves the prediction in `training.output`.
-    """
+    """Train `memory[0]`, and leave the checkpoint's weights in `memory[1]` and the last
+    probabilities in `training.output`."""
+    keep, epochs, checkpoint, learning_rate, weight_decay, separate_accuracy_pass = settings
     weights, checkpointed, gradient = memory[0], memory[1], memory[2]
     field, scale = training.field, (KEEP_ALL / keep) ** training.layers
     trained_rows = weights.shape[2] - (len(training.output) if training.layers == 1 else 0)
-    best = right = -1
+    best = -1
     for steps in range(epochs + 1):
         # One pass with fresh dropout both measures the last step and begins the next.
-        for repeat in range(2 if separate_accuracy_pass and checkpoint == TRAIN_ACCURACY else 1):
-            if keep < KEEP_ALL:
-                draw_mask(training.mask, keep, state)
-            fitted = forward(training, weights, scale)
-            right = right if repeat else fitted
+        draw_mask(training.mask, keep, state)
+        right = forward(training, weights, scale)
+        if separate_accuracy_pass and checkpoint == TRAIN_ACCURACY:
+            draw_mask(training.mask, keep, state)
+            forward(training, weights, scale)
         if checkpoint == VAL_ACCURACY:
             right = forward(validation, weights, np.float64(1))
         if steps == epochs if checkpoint == LAST else steps > 0 and right > best:

@@ -25,8 +25,9 @@ from deeper_insights.core.vector import (
 
 PIECE = 64  # entries, for which one word of dropout bits decides
 STEP = 4  # entries that a loop takes at a time
-SPARE = 4  # columns before the features', with weights of zero; one alone would be a queue
-MARGIN = 0.5  # standard deviations of the kept entries; from 0 to 1 all were about as fast
+SPARE = 4  # columns of zero weights before the features'; writes to one would wait for each other
+# The usual steps cover the mean number of kept entries and so many standard deviations more.
+MARGIN = 0.5  # from 0 to 1, all were about as fast
 
 # Up to 64 entries of a row, and after them a zero in a spare column, in the place of bit 64.
 Piece = np.dtype(
@@ -53,8 +54,9 @@ class Features(NamedTuple):
 
 def has_equal_values(x: sp.csr_array) -> bool:
     """Whether each row has a single value, as a set of words does after scaling."""
-    changes = np.flatnonzero(x.data[1:] != x.data[:-1]) + 1
-    return len(changes) < x.shape[0] and bool(np.isin(changes, x.indptr).all())
+    changes = x.data[1:] != x.data[:-1]
+    changes[x.indptr[(x.indptr > 0) & (x.indptr < x.nnz)] - 1] = False  # from one row to the next
+    return not changes.any()
 
 
 def features_of(x: sp.csr_array, rows: np.ndarray, equal_values: bool, dropout: float) -> Features:
