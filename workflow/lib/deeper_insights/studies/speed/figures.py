@@ -24,7 +24,7 @@ def speed(data: pd.DataFrame, titles: Titles) -> Figure:
             f"{literal(titles['dataset'][dataset])}, {labels} labels" for dataset, labels in pairs
         ]
         axes.plot(rows["seconds"], names, label=name, **look(i, linestyle="", markersize=6))
-    axes.set(xscale="log", xlabel="Seconds for one training, on one core")
+    axes.set(xscale="log", xlabel="CPU seconds for one training, on one core")
     axes.invert_yaxis()
     legend_below(figure)
     return figure

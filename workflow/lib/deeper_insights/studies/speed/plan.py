@@ -1,6 +1,7 @@
 """`snakemake speed`: the benchmarks."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from deeper_insights.settings.config import Config
 from deeper_insights.studies.sources import Timed
@@ -24,7 +25,7 @@ PEERS = {
 
 def specs(config: Config) -> Iterator[Spec]:
     timings = [_training(config, dataset) for dataset in config["datasets"]]
-    caption = f"Seconds for one training of {config['speed']['epochs']} epochs on one core"
+    caption = f"CPU seconds for one training of {config['speed']['epochs']} epochs on one core"
     yield TableSpec(
         "speed",
         ["speed"],
@@ -43,7 +44,7 @@ def specs(config: Config) -> Iterator[Spec]:
     )
     of_csv = f"{caption.format('CSV', 100)} The peers give labels alone, and no estimate."
     titles = {"titles": config.titles | {"method": config.titles["method"] | PEERS}}
-    forms = titles | {"nodes": ",d", "seconds": ".1f", "accuracy": ".1f"}
+    forms: dict[str, Any] = titles | {"nodes": ",d", "seconds": ".1f", "accuracy": ".1f"}
     yield FigureSpec("scale", ["speed"], "scale", of_csv, timed("nodes", "csv"), titles)
     yield TableSpec("scale", ["speed"], "plain.rows", of_csv, timed("nodes", "csv"), forms)
     caption, frames = caption.format("Parquet", 32), timed("parquet_nodes", "parquet")
@@ -59,6 +60,14 @@ def specs(config: Config) -> Iterator[Spec]:
     frames = {"data": [_shapes(config)]}
     yield FigureSpec("scale_shapes", ["speed"], "shapes", caption, frames)
     yield TableSpec("scale_shapes", ["speed"], "shapes", caption, frames)
+
+    caption = (
+        "CPU milliseconds for a saved model's answer for one new node with 10 edges and 32 "
+        "features (the median of 200), and the size of the model's file."
+    )
+    forms = {"nodes": ",d", "milliseconds": ".1f", "file_megabytes": ".1f"}
+    frames = {"data": [_new_node(config)]}
+    yield TableSpec("new_node", ["speed"], "plain.rows", caption, frames, forms)
 
 
 def _training(config: Config, dataset: str) -> Timed:
@@ -84,6 +93,18 @@ def _prediction(config: Config, nodes: int, form: str) -> Timed:
 def _real(dataset: str) -> Timed:
     arguments = {"budget": REAL_BUDGET, "method": METHODS[0]}
     return Timed("speed.scale_real", dataset, dataset, METHODS[:1], arguments, megabytes=3000)
+
+
+def _new_node(config: Config) -> Timed:
+    sizes = config["speed"]["shape_nodes"]
+    return Timed(
+        "speed.new_node",
+        "",
+        uses=METHODS[:1],
+        arguments={"sizes": sizes},
+        megabytes=1000 + max(sizes) // 200,
+        minutes=10 + sum(sizes) // 10_000,
+    )
 
 
 def _shapes(config: Config) -> Timed:

@@ -49,7 +49,7 @@ def check_learned(name: str, probabilities: np.ndarray, labels: np.ndarray, epoc
 
 
 def time_trainings(graph: Graph, labels: np.ndarray, epochs: int) -> pd.DataFrame:
-    """Median seconds from the labels to every node's probabilities, on one core."""
+    """Median CPU seconds from the labels to every node's probabilities, on one core."""
     torch.set_num_threads(1)
     engines = {}
     for name, kind in IMPLEMENTATIONS.items():
@@ -66,9 +66,9 @@ def time_trainings(graph: Graph, labels: np.ndarray, epochs: int) -> pd.DataFram
     for repeat in range(REPEATS):  # in turns, so that a busy spell slows all alike
         for name, engine in engines.items():
             if name != "pyg_dense" or not repeat:
-                start = time.perf_counter()
+                start = time.process_time()
                 probabilities = engine.train(labels, generator(name, repeat), None)
-                seconds[name].append((time.perf_counter() - start) * epochs / engine.network.epochs)
+                seconds[name].append((time.process_time() - start) * epochs / engine.network.epochs)
                 check_learned(name, probabilities, labels, engine.network.epochs)
     rows = [(len(labelled(labels)), name, np.median(times)) for name, times in seconds.items()]
     return pd.DataFrame(rows, columns=["labels", "implementation", "seconds"])
