@@ -128,8 +128,6 @@ def test_a_failed_rename_undoes_those_before_it(tmp_path, monkeypatch, rename):
 @pytest.mark.workflow
 def test_the_workflow_keeps_an_edited_output_and_stores_no_login(tmp_path):
     project, settings = Project.create(tmp_path / "user"), {"predict": {"method": "lp", "folds": 0}}
-    labels = project.folder / "labels.csv"
-    pd.read_csv(labels)[::2].to_csv(labels, index=False)
     target = ["predict", "--config", "mirror=http://ada:s3cret@127.0.0.1/graphs"]
     shown = project.run(*target, **settings)
     table = project.folder / f"results/predictions/{NAME}.csv"
