@@ -150,8 +150,23 @@ def test_a_separate_graph_may_use_the_same_ids():
     answers = model.predict(edges, nodes=nodes)
     assert len(new_rows(answers)) == len(nodes) and accuracy(answers, nodes=nodes) > 0.85
     assert "separate graph" in answers.warnings[0]
-    edited = model.predict(EDGES, nodes=NODES.assign(size=NODES["size"] + 0.1))
-    assert len(new_rows(edited)) == len(NODES) - OLD
+    edited = NODES.assign(size=NODES["size"] + 0.1)
+    for graph in (EDGES, split(EDGES, NODES)[2], None):
+        assert len(new_rows(model.predict(graph, nodes=edited))) == len(NODES) - OLD
+    assert len(new_rows(model.predict(nodes=nodes))) == len(nodes)
+
+
+@pytest.mark.slow
+def test_rows_without_ids_and_columns_named_like_labels(tmp_path):
+    rows = NODES.drop(columns="id").rename(columns={"colour": "category"})
+    model = fit(None, rows[:90].assign(label=LABELS["class"][:90]), None)[1]
+    wanted = new_rows(model.predict(nodes=rows[:100]))["confidence"]
+    assert len(wanted) == 10
+    for count in (1, 10):
+        rows[90 : 90 + count].to_csv(tmp_path / "n.csv", index=False)
+        answers = model.predict(nodes=tmp_path / "n.csv")
+        np.testing.assert_allclose(new_rows(answers)["confidence"], wanted[:count], atol=1e-5)
+        assert not answers.warnings
 
 
 def test_a_missing_column_is_named_and_a_blank_node_gets_no_answer():
@@ -194,6 +209,7 @@ def test_directions_and_types_are_those_of_the_old_edges(telling):
     model = fit(old, None, labels, directed=telling == "direction")[1]
     assert accuracy(model.predict(new), truth, ids) == 1
     assert accuracy(model.predict(new[-2:]), truth, ids) == 1
+    assert "separate graph" in model.predict(EDGES[EDGES.isin(names).all(axis=1)]).warnings[-1]
     for node, edge in (("n148", new.iloc[-3]), ("n149", new.iloc[-1])):
         arc = *edge.iloc[:2], edge.iloc[2:].to_dict()
         assert model.predict_node(node, edges=[arc])[0]["label"] == truth[int(node[1:])]

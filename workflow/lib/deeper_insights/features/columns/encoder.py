@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from deeper_insights.core.storage import PathLike
 from deeper_insights.features.columns import scaling
 from deeper_insights.features.columns.categories import Categories
 from deeper_insights.features.columns.column import Column, Matrix, with_empty_rows
@@ -77,6 +78,13 @@ class TableEncoder:
         named = {column.name: column for column in table.columns}
         made = [(named[c.name], c.encoding.transform(named[c.name])) for c in self.columns]
         return self._joined(table, made, fit=False)
+
+    def relocate(self, pretrained: PathLike | None, device: str | None) -> None:
+        """The sentence encoder may now lie in another folder, and run on another device."""
+        for each in self.columns:
+            if isinstance(sentences := each.encoding, Sentences):
+                sentences.model = str(pretrained or sentences.model)
+                sentences.device = device or sentences.device
 
     @property
     def blocks(self) -> tuple[Block, ...]:

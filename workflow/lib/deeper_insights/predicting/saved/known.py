@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.target import Target
 from deeper_insights.predicting.result import Result
 from deeper_insights.predicting.saved.arrivals import NEW, Arcs
 from deeper_insights.reading import ids
 
 SOURCES = np.array(["features_only", "given", "predicted", "unreachable"])
+CHECKSUMS = 4
 MOSTLY = 0.8  # of the nodes with a known id; so many must be as they were
 
 
@@ -23,8 +25,9 @@ class KnownNodes:
     target: Target
     source_codes: np.ndarray  # positions in `SOURCES`
     support: np.ndarray
-    # These two tell a grown graph from another one that happens to use the same ids.
-    checksums: np.ndarray  # of each node's features
+    # These tell a grown graph from another one that happens to use the same ids.
+    weights: sp.csr_array  # features × checksums
+    checksums: np.ndarray  # of each node
     witnesses: np.ndarray  # one neighbour of each node, or −1
 
     @classmethod
@@ -36,7 +39,8 @@ class KnownNodes:
             result.target,
             SOURCES.searchsorted(result.sources).astype(np.int8),
             result.support.astype(np.int32),
-            _checksums(graph.features),
+            weights := _weights(graph),
+            (graph.features @ weights).toarray(),
             np.where(np.diff(starts), neighbours[starts[:-1]], -1).astype(np.int32),
         )
 
@@ -55,22 +59,30 @@ class KnownNodes:
     def positions(self, nodes: pd.Index) -> np.ndarray:
         return ids.positions(nodes, self.ids)
 
-    def have_their_edges(self, arcs: Arcs, positions: np.ndarray) -> bool:
-        """Whether the nodes with a known id come with the edges that they had."""
-        ends = positions[np.array([arcs.sources, arcs.targets])]
-        ends = np.hstack([ends, ends[::-1]])[:, np.tile((ends != NEW).all(axis=0), 2)]
-        confirmed = np.unique(ends[0, self.witnesses[ends[0]] == ends[1]])
-        return len(confirmed) > MOSTLY * len(np.unique(ends[0]))
+    def share_with_their_edges(self, arcs: Arcs, positions: np.ndarray) -> float:
+        """Of the nodes at the ends of these arcs, all of which have known ids."""
+        nodes = positions[np.append(arcs.sources, arcs.targets)]
+        neighbours = positions[np.append(arcs.targets, arcs.sources)]
+        return len(np.unique(nodes[self.witnesses[nodes] == neighbours])) / len(np.unique(nodes))
 
-    def have_their_features(self, features: sp.csr_array, positions: np.ndarray) -> bool:
-        same = np.isclose(_checksums(features), self.checksums[positions], rtol=1e-4, atol=1e-4)
-        return bool(same.mean() > MOSTLY)
+    def have_their_features(
+        self, features: sp.csr_array, positions: np.ndarray, wholly: bool
+    ) -> bool:
+        """Unless `wholly`, a part of the features will do if it tells the nodes apart."""
+        found = features @ self.weights
+        are_same = np.isclose(found.toarray(), self.checksums[positions], atol=1e-4).mean(axis=0)
+        by_chance = (self.checksums == np.roll(self.checksums, 1, axis=0)).mean(axis=0)
+        is_told = ((are_same > MOSTLY) & (by_chance < 1 - MOSTLY)).any()
+        return bool((are_same > MOSTLY).all() or (is_told and not wholly))
 
     @cached_property
     def _by_text(self) -> dict[str, int]:
         return {str(node): position for position, node in enumerate(self.ids.tolist())}
 
 
-def _checksums(features: sp.csr_array) -> np.ndarray:
-    """A weighted sum, which rounding changes little, unlike a hash."""
-    return features @ np.cos(np.arange(features.shape[1]), dtype=np.float32)
+def _weights(graph: Graph) -> sp.csr_array:
+    """Of the checksums: sums, which rounding changes little, over a few groups of columns."""
+    features = np.arange(graph.features.shape[1])
+    column = np.searchsorted([block.stop for block in graph.blocks], features, "right")
+    entries = np.cos(features, dtype=np.float32), (features, column % CHECKSUMS)
+    return sp.csr_array(entries, (len(features), min(len(graph.blocks) or 1, CHECKSUMS)))

@@ -86,7 +86,9 @@ class Model:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        return archive.load(path, cls, STORED)
+        model = archive.load(path, cls, STORED)
+        model.reader.encoder.relocate(None, "cpu")  # this machine may have no GPU
+        return model
 
     @property
     def task(self) -> Task:

@@ -15,7 +15,7 @@ from deeper_insights.graphs.graph import Graph
 from deeper_insights.predicting.arguments import as_options
 from deeper_insights.predicting.saved.arrivals import NEW, Arcs
 from deeper_insights.predicting.saved.edges import EdgeRules
-from deeper_insights.predicting.saved.known import KnownNodes
+from deeper_insights.predicting.saved.known import MOSTLY, KnownNodes
 from deeper_insights.reading import consistency, dataset, ids
 from deeper_insights.reading.dataset import Parts, Settled
 from deeper_insights.reading.feature_matrix import encode_with
@@ -28,6 +28,14 @@ from deeper_insights.reading.two_kinds import Kinds
 KEPT_OPTIONS = ("edge_columns", "edge_types", "link_by", "feature_columns", "feature_layout")
 NOTHING = Encoded(sp.csr_array((0, 0)), np.zeros(0, bool))
 COMPARED = 200  # rows with a known id, to tell whether they are the known nodes
+SEPARATE = (
+    "{:,} id(s) are in the model too, with other values. So this is taken as a separate graph, "
+    "all of whose nodes are new."
+)
+OTHER_EDGES = (
+    "Most edges join nodes that the model knows, and are not the edges that those had. Their "
+    "answers stay as they were. If this is a separate graph, give its nodes other ids."
+)
 
 
 class Batch(NamedTuple):
@@ -64,6 +72,7 @@ class Reader:
             positions = np.arange(len(known.ids))
             return Batch(known.ids, positions, NOTHING, Arcs.joined([]), None, [])
         parts = self._parts(graph, features, nodes, options)
+        self.encoder.relocate(options.get("encoder"), options.get("device"))
         consistency.check_rows([edges for edges in parts.graphs if edges.ends.size], parts.features)
         names, rows, _ = dataset.number_nodes(parts, [*parts.features, *parts.kept, *parts.linking])
         graphs = [(edges, next(rows)) for edges in parts.graphs or [parts.known]]
@@ -76,13 +85,8 @@ class Reader:
         warnings += [
             text for part in (*parts.graphs, *parts.features) for text in part.origin.warnings
         ]
-        positions = known.positions(names)
-        if self._are_other_nodes(known, placed, arcs, positions):
-            warnings.append(
-                f"{np.count_nonzero(positions != NEW):,} id(s) are in the model too, with other "
-                "values. So this is taken as a separate graph, all of whose nodes are new."
-            )
-            positions = np.full(len(names), NEW)
+        positions, about_ids = self._recognised(known, known.positions(names), placed, arcs)
+        warnings += about_ids
         new, about_cells = self._encoded(placed, np.flatnonzero(positions == NEW))
         if linking is not None:
             arcs, positions = self.edge_rules.with_links(arcs, positions, linking)
@@ -159,20 +163,30 @@ class Reader:
             elif kinds.keys() - {column.name for column in part.columns}:
                 yield "column_kinds", kinds
 
-    def _are_other_nodes(
-        self, known: KnownNodes, placed: list[Placed], arcs: Arcs, positions: np.ndarray
-    ) -> bool:
-        """Whether the known ids are a coincidence, as where every graph counts from 0."""
-        shared = np.flatnonzero(positions != NEW)
+    def _recognised(
+        self, known: KnownNodes, positions: np.ndarray, placed: list[Placed], arcs: Arcs
+    ) -> tuple[np.ndarray, list[str]]:
+        """Known ids may be a coincidence, as where every graph counts its nodes from 0."""
+        is_shared, all_new = positions != NEW, np.full(len(positions), NEW)
+        shared, inner = np.flatnonzero(is_shared), is_shared[arcs.sources] & is_shared[arcs.targets]
+        if not len(shared):
+            return positions, []
+        if inner.any() and known.share_with_their_edges(arcs.where(inner), positions) > MOSTLY:
+            return positions, []
+        if is_shared[np.append(arcs.sources, arcs.targets)].any() and not inner.any():
+            return positions, []  # the new nodes' neighbours
         has_features = self.encoder.columns or self.encoder.number_scaler
-        # An id that is only the end of an edge refers to a node that is described elsewhere.
-        if not (has_features and len(shared) and any(np.isin(shared, r).all() for _, r in placed)):
-            return False
-        if known.have_their_edges(arcs, positions):
-            return False
-        shared = shared[:: 1 + len(shared) // COMPARED]
-        features = self._encoded(placed, shared)[0].features
-        return not known.have_their_features(features, positions[shared])
+        if not (has_features and any(np.isin(shared, rows).all() for _, rows in placed)):
+            return positions, [OTHER_EDGES] if 2 * inner.sum() > len(inner) else []
+
+        are_row_numbers = not (self.id_name or len(inner) or self.encoder.number_scaler)
+        if are_row_numbers and len(shared) < len(known.ids):
+            return all_new, []
+        sample = shared[:: 1 + len(shared) // COMPARED]
+        features = self._encoded(placed, sample)[0].features
+        if known.have_their_features(features, positions[sample], wholly=inner.any()):
+            return positions, []
+        return all_new, [] if are_row_numbers else [SEPARATE.format(len(shared))]
 
     def _encoded(self, placed: list[Placed], nodes: np.ndarray) -> tuple[Encoded, list[str]]:
         """A row for each of these nodes."""

@@ -36,7 +36,7 @@ class Situation(IntEnum):
 class Guesses(NamedTuple):
     """A row for each of some new nodes."""
 
-    outputs: np.ndarray  # NaN in a situation that the student could not practise
+    outputs: np.ndarray  # NaN if there were too few nodes to learn from
     support: np.ndarray  # as in `uncertainty.sample`
     of_labelled_kind: np.ndarray
     columns: np.ndarray
@@ -96,6 +96,8 @@ class Student:
         """Also returns each node's situation."""
         poll = Poll(self.memory, new, self.memory.from_features(new.features))
         situations, own = _situations(new), new.features[:, self.columns].toarray()
+        practised = np.array([ensemble is not None for ensemble in self.ensembles])
+        situations[~practised[situations]] = Situation.ALONE
         outputs = np.full((new.count, len(self.memory.mean)), np.nan, np.float32)
         found = Guesses(outputs, np.zeros((new.count, 2)), np.ones(new.count, bool), own)
         for situation, (ensemble, kind) in enumerate(zip(self.ensembles, self.kinds, strict=True)):
