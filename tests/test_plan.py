@@ -13,7 +13,7 @@ from deeper_insights.graphs.labels import save_labels
 from deeper_insights.learning.predictions import Predictions
 from deeper_insights.learning.stages import Stage
 from deeper_insights.pipeline.plan import Plan
-from deeper_insights.pipeline.resources import batch_memory, batch_minutes, minutes
+from deeper_insights.pipeline.resources import batch_memory, batch_minutes, gpus, minutes
 from deeper_insights.settings.config import Config
 from graphs import communities, first_of_each
 
@@ -43,6 +43,12 @@ def test_a_job_asks_for_time_and_memory_by_its_runs(tmp_path):
     assert much == pytest.approx(10 * little, rel=0.02) and much > 3500 * 1200 * 8 / 2**20
     assert asked(350, "gcnii_tuned")[0] > asked(350, "gcnii")[0] > few
     assert asked(350, "union", attempt=2)[0] == 2 * few
+
+
+def test_only_a_network_asks_for_a_gpu():
+    methods = Plan(Config({"device": "cuda"})).methods
+    assert [gpus([methods["gcn_val"]]), gpus([methods["lp"]])] == [1, 0]
+    assert gpus([PLAN.methods["gcn_val"]]) == 0
 
 
 def test_a_graph_without_standard_splits_is_refused_before_any_job():

@@ -25,12 +25,6 @@ from project import CLASSES, NAME, RUNS, TITLE, Project
 pytestmark = pytest.mark.workflow
 METHODS = ["lp", "gcn_noval", "gcn_val", "union", "cluster_expand"]
 LIBRARY = "workflow/lib/deeper_insights"
-BROKEN = """
-import functools
-
-sound = by_walks
-by_walks = functools.wraps(sound)(lambda *a, **k: __import__("numpy").roll(sound(*a, **k), 1, 1))
-"""
 
 
 @pytest.fixture(scope="module")
@@ -63,9 +57,8 @@ def test_results(finished):
     assert means["cluster_expand"] > 80
     table = pd.read_csv(finished.folder / f"results/tables/{NAME}.csv")
     np.testing.assert_allclose(table["accuracy"], means, atol=1e-3)
-    assert set(pd.read_csv(finished.folder / f"results/predictions/{NAME}.csv")["label"]) == set(
-        CLASSES
-    )
+    predicted = pd.read_csv(finished.folder / f"results/predictions/{NAME}.csv")["label"]
+    assert set(predicted) == {"<b>a&b", "_c_5%", "'=$d$"}  # which a spreadsheet leaves as text
     assert finished.planned("all", "predict", methods=METHODS) == set()
 
 
@@ -134,8 +127,8 @@ def test_verify_fails_when_a_method_is_broken(project):
     assert "Of 41 cells: 41 identical." in output
     assert output.count(f"numpy {np.__version__}") == 2
 
-    with (project.folder / LIBRARY / "models/classical/propagation.py").open("a") as file:
-        file.write(BROKEN)
+    path = project.folder / LIBRARY / "models/classical/propagation.py"
+    path.write_text(re.sub(r"return (.*)", r"return np.roll(\1, 1, axis=1)", path.read_text()))
     for scores in shipped.glob("scores/all/*.npz"):  # as many runs as the real ones have
         runs = load_frame(str(scores))
         save_frame(scores, pd.concat(runs.assign(run=runs["run"] + 3 * i) for i in range(17)))
@@ -168,12 +161,10 @@ def test_held_out_labels_change_nothing(finished, project):
 
 @pytest.mark.parametrize(("resource", "most"), [("mem_mb=99999", 1), ("gpu=2", 2)])
 def test_local_gpu_jobs_take_turns(project, resource, most):
-    (project.folder / "flat.py").write_text(
-        "def scores(graph, labels):\n    return graph.features[:, :3].toarray()\n"
-    )
-    definitions = {name: {"model": "flat:scores"} for name in "abc"}
+    definitions = {name: {"model": "lp"} for name in "abc"}  # which can do without a real GPU
     changes = {"methods": list(definitions), "definitions": definitions, "device": "cuda"}
-    output = project.run(RUNS, "--resources", resource, cores=4, **changes)
+    flags = ["--resources", resource, "--set-resources", "train:gpu=1"]
+    output = project.run(RUNS, *flags, cores=4, **changes)
     events = re.findall(r"gpu=1|Finished jobid: \d+ \(Rule: train", output)
     running = np.cumsum([1 if event == "gpu=1" else -1 for event in events])
     assert (len(events), running.max()) == (6, most)
