@@ -35,7 +35,7 @@ class NameDisplay(Display):
         rows = np.where(rows >= min(LEAST_SHARE, 1 / len(self.names)), rows, 0)
         labels = result.answers["label"].iloc[nodes].astype("str").fillna("")
         return {
-            "labels": np.where(answered[nodes], labels, None).tolist(),
+            "labels": labels.astype(object).where(answered[nodes], None).tolist(),
             "likely": pairs(100 * largest(sp.csr_array(rows), self.offered)),
         }
 

@@ -2,13 +2,14 @@
 
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from deeper_insights.predicting.colours import scale_colours
 from deeper_insights.predicting.displays.base import Display, Groups
 from deeper_insights.predicting.evidence import indicators
+from deeper_insights.tasks.number import Number
 
 STEPS = 7  # of the scale; the eye matches no more to a legend
 ROUNDING = 0.05  # of a prediction's size or its interval's width; finer digits mean nothing
@@ -59,7 +60,7 @@ class NumberDisplay(Display):
         }
 
     def describe(self, outputs: np.ndarray) -> list[str]:
-        return list(map(str, self.result.task.decode(outputs)))
+        return list(map(str, cast(Number, self.result.task).decode(outputs)))
 
 
 def _rounded(value: float, step: float) -> float:

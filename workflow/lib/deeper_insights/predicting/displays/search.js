@@ -4,7 +4,7 @@ const [YES, NO] = data.yesAndNo;
 
 Object.assign(task, {
   show: label => label === YES ? coloured("yes", groups[0].colour) : coloured("no", groups[1].colour),
-  showOther: answer => [YES, NO].includes(answer) ? task.show(answer) : answer,
+  showOther: answer => [YES, NO].includes(answer) ? task.show(answer) : Number(answer) ? `rank ${number(Number(answer))}` : answer,
   brief: node => coloured(`rank ${number(data.ranks[node.row])}`, node.groups[0]?.colour),
   verdict: node => [`Rank ${number(data.ranks[node.row])} in the search for “${YES}”.`, data.chances && ` The chance that it is one: ${percent(data.chances[node.row])}.`],
 

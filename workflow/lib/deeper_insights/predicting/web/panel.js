@@ -97,7 +97,7 @@ function showPanel(node) {
   ]);
   fill($("verdict"), node && [
     verdict(node),
-    "before" in node && paragraph("The earlier answer was ", node.before === null ? "none" : task.showOther(node.before), "."),
+    "before" in node && paragraph(node.before ? ["The earlier answer was ", task.showOther(node.before), "."] : "It had no answer before."),
     node.reason && note(`Worth labelling: ${node.reason}.`),
   ]);
   fill($("choices"), node && [decision(node), task.choices(node)]);
