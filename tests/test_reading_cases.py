@@ -97,7 +97,7 @@ def test_a_large_count_does_not_drown_indicators(role):
     edges, labels, table = paths("mixed_features", "edges.csv labels.csv features.csv")
     features, nodes = (table, None) if role == "features" else (None, table)
     x = read_dataset(edges, labels, features, Options(), nodes).graph.features.toarray()
-    assert np.ptp(x, axis=0).max() < 10 * np.ptp(x, axis=0).min()
+    assert np.ptp(x, axis=0).max() == 1  # an indicator's range
     data = read_dataset(edges, labels, features, Options(scaling="rows"), nodes)
     assert "flattens" in data.warnings[0]
 

@@ -134,7 +134,7 @@ def test_a_damaged_file_gets_one_line(tmp_path, suffix, content):
     ("text", "message"),
     [
         ("1 pp 2\n2 pp 3\n3 pp 1\n", "--edge-columns"),
-        ("0,1,2\n1,1,3\n2,2,3\n3,3,4\n4,4,1\n", "nodes or row numbers"),
+        ("0,1,2\n1,1,3\n2,2,3\n3,3,4\n4,4,1\n", "--edge-columns 2,3"),
     ],
 )
 def test_ambiguous_edges_are_refused(tmp_path, text, message):

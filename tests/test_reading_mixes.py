@@ -122,6 +122,7 @@ def outcome(seed, folder):
     return None
 
 
+@pytest.mark.slow
 def test_a_mix_of_forms_gives_the_clean_result_or_one_line(tmp_path):
     refusals = list(filter(None, (outcome(seed, tmp_path) for seed in range(SEEDS))))
     assert not [message for message in refusals if "\n" in message]

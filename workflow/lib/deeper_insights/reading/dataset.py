@@ -173,14 +173,6 @@ def kept_columns(kept: list[tuple[Kept, np.ndarray]], count: int) -> pd.DataFram
     return pd.concat(tables, axis=1) if tables else None
 
 
-def no_label_in(parts: Parts, data: Dataset) -> InputError:
-    where = " and ".join(dict.fromkeys(part.origin.name for part in parts.labels))
-    if len(data.check):
-        return InputError(f"{where}: every label is a check label, and none is left to learn from.")
-    mend = f"If they are in another column, name it with {hint('label_columns')}."
-    return InputError(f"{where}: no label. {mend}")
-
-
 def number_nodes(
     parts: Parts, per_node: list[Features | Labels | Kept]
 ) -> tuple[pd.Index, Iterator[np.ndarray], dict[str, str]]:

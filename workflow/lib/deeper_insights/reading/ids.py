@@ -4,6 +4,8 @@ Ids that are plain whole numbers are held as integers while a file is read, whic
 than text. They become text again in the `Dataset`.
 """
 
+import re
+import unicodedata
 from decimal import Decimal
 from typing import Any
 
@@ -61,15 +63,13 @@ def numbered(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:
 
 def respellings(text: pd.Index) -> dict[str, str]:
     """Whole numbers that are written as floats, such as 1e+05 and 12.0, and their digits."""
-    numbers = {
-        name: Decimal(name.replace(",", ".")) for name in text[text.str.fullmatch(FLOAT_SPELLING)]
-    }
-    return {name: str(int(n)) for name, n in numbers.items() if n == int(n)}
+    spellings = {name: _digits(name) for name in text[text.str.fullmatch(FLOAT_SPELLING)]}
+    return {name: digits for name, digits in spellings.items() if name != digits}
 
 
 def respelled(text: pd.Index) -> pd.Index:
     """In one spelling for each whole number, and one Unicode form for each letter."""
-    text = _replaced(text, respellings(text.dropna().unique()))
+    text = _replaced(text, respellings(text))
     return text if text.str.isascii().all() else text.str.normalize("NFC")
 
 
@@ -116,10 +116,14 @@ def in_order(ids: Any) -> pd.Index:
     return distinct[order.sort_by([(key, "ascending") for key in keys])["at"].to_numpy()]
 
 
+def fold(name: object) -> str:
+    """A name as a reader sees it: without case, padding or the many encodings of one letter."""
+    text = " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split()).rstrip(".")
+    return _digits(text) if re.fullmatch(FLOAT_SPELLING, text) else text
+
+
 def folded(names: Any) -> pd.Index:
-    """Names as a reader sees them: without case, padding or the many encodings of one letter."""
-    text = respelled(pd.Index(list(map(str, names)), dtype="str")).astype(object)
-    return text.str.normalize("NFKC").str.casefold().str.split().str.join(" ").str.rstrip(".")
+    return pd.Index(list(map(fold, names)), dtype="str")
 
 
 def quoted(ids: Any, most: int = 5) -> str:
@@ -127,9 +131,15 @@ def quoted(ids: Any, most: int = 5) -> str:
     return ", ".join(names) + (f" and {len(ids) - most:,} more" if len(ids) > most else "")
 
 
+def _digits(name: str) -> str:
+    number = Decimal(name.replace(",", "."))
+    return str(int(number)) if number == int(number) else name
+
+
 def _in_one_form(groups: list[pd.Index]) -> list[pd.Index]:
     """An id that is written in several Unicode forms gets the composed one."""
-    forms = groups[0][:0].append([group[~group.str.isascii()] for group in groups]).unique()
+    forms = groups[0].append(groups[1:])
+    forms = forms[~forms.str.isascii()].unique()
     composed = forms.str.normalize("NFC")
     twins = composed.duplicated(False)
     spellings = dict(zip(forms[twins], composed[twins], strict=True))

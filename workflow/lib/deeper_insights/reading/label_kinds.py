@@ -17,6 +17,7 @@ from deeper_insights.reading.options import hint
 
 SEPARATORS = ";|,"
 BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\((['\"]).*\1,?\)")
+PLAIN = r"-?\d+(\.\d+)?(e[-+]\d+)?"
 FEW = 20  # distinct values; a scale of ratings or of years has no more
 SOME = 8  # distinct values; so many that hardly recur are no coincidence
 
@@ -25,7 +26,7 @@ def separator(cells: Collection[Any], is_declared: bool = False) -> str | None:
     """What joins the tags in these distinct cells. Unless tags `is_declared`, they must recur."""
     texts = [cell for cell in cells if isinstance(cell, str)]
     for mark in (mark for mark in SEPARATORS if any(mark in text for text in texts)):
-        sets = [ids.folded(tags(text, mark)).unique() for text in texts] if not is_declared else []
+        sets = [set(map(ids.fold, tags(text, mark))) for text in texts]
         uses = Counter(tag for found in sets for tag in found)
         recur = [
             uses[tag] > 1 for tag in {tag for found in sets if len(found) > 1 for tag in found}
@@ -52,12 +53,14 @@ def tags(cell: Any, mark: str | None) -> frozenset[Any]:
 
 def numbers(cells: pd.Series, decimal: str | None, has_semicolons: bool) -> np.ndarray:
     """With the decimal mark that reads most of the cells; NaN for what is no number."""
-    cells = cells.infer_objects()
-    if decimal is None:
+    codes, distinct = cells.infer_objects().factorize()
+    cells = pd.Series(distinct)
+    if ids.is_text(cells) and decimal != "," and cells.str.fullmatch(PLAIN).all():
+        return cells.to_numpy(float)[codes]  # ten times as quick
+    if decimal is None and ids.is_text(cells) and cells.str.contains(",").any():
         points, commas = (np.isfinite(parsed(cells, mark)).sum() for mark in ".,")
-        tie_to_commas = has_semicolons and cells.astype("str").str.contains(",").any()
-        decimal = "," if commas + tie_to_commas > points else "."
-    return parsed(cells, decimal)
+        decimal = "," if commas + has_semicolons > points else "."
+    return parsed(cells, decimal or ".")[codes]
 
 
 def why_numbers(

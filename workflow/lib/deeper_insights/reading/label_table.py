@@ -1,7 +1,8 @@
 """The rows of all label sources in one table, so that every source is cleaned alike."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -37,23 +38,22 @@ class LabelTable:
     def drop_marks(self, options: Options) -> list[str]:
         """Returns a line for the summary if there were any."""
         codes, distinct = self.rows["label"].factorize()
-        names = pd.Series(ids.folded(_text(distinct))[codes], self.rows.index)
-        is_learnt = self.rows["role"] != "check labels"
-        for_blanks = self._for_blanks(names, options)
+        texts = [";".join(map(str, c)) if isinstance(c, frozenset) else str(c) for c in distinct]
+        names = np.array(list(map(ids.fold, texts)), dtype=object)
         # A class of our own output, or of a model, is beyond doubt.
         is_ours = self.rows["part"].isin([i for i, part in enumerate(self.parts) if part.kind])
-        certain = {*names[is_ours], *ids.folded(self.names)}
-        learnt = self.rows["label"][is_learnt & ~names.isin(certain)].unique()
-        missing = marks.among_labels(_text(learnt), for_blanks, options)
-        if "" not in options.listed("unlabelled"):  # a mark is no class that only check labels have
-            missing |= marks.MARKS - marks.NUMBERS - certain - set(names[is_learnt])
-        is_empty = self.rows["label"] == frozenset()
-        is_mark = names.isin(missing - {""}) | (is_empty if "" in for_blanks else False)
-        is_mark |= (names == "") & ~is_empty
-        marked, self.rows = self.rows["label"][is_mark & ~is_empty], self.rows[~is_mark]
-        if marked.empty:
-            return []
-        return [f"Marked as having no label: {len(marked):,}, by {ids.quoted(marked.unique())}"]
+        certain = {*names[codes[is_ours]], *map(ids.fold, self.names)} - {""}
+        learnt = set(codes[self.rows["role"] != "check labels"])
+        judged = {names[i]: texts[i] for i in learnt if names[i] not in certain}
+        for_blanks = self._for_blanks(names[codes], options)
+        missing = marks.among_labels(judged, for_blanks, options) - certain - {""}
+        is_mark = np.array([name in missing for name in names], dtype=bool)[codes]
+        # A set without tags is a label, unless that is how unlabelled nodes are written.
+        is_label = (self.rows["label"] == frozenset()) & ("" not in for_blanks)
+        marked = self.rows["label"][is_mark]
+        self.rows = self.rows[~is_mark & ((names[codes] != "") | is_label)]
+        line = f"Marked as having no label: {len(marked):,}, by {ids.quoted(marked.unique())}"
+        return [line] if len(marked) else []
 
     def numbers(self, rows: pd.DataFrame, options: Options) -> np.ndarray:
         """Each part has a decimal mark of its own."""
@@ -78,7 +78,7 @@ class LabelTable:
             for _, row in self.rows[sets.map(len) > 1][:1].iterrows():
                 mend = f"For several labels, give {hint('target', 'tags')}."
                 raise self._error(row, f"a class is needed, and this is a set of them. {mend}")
-        spelling = _spellings(sets.explode().dropna(), self.rows["role"] == "labels", self.names)
+        spelling = _spellings(sets[self.rows["role"] == "labels"], sets, self.names)
         named = {each: frozenset(map(spelling.get, each)) for each in sets.unique()}
         labels = [named[each] if as_tags else next(iter(named[each]), None) for each in sets]
         self.rows = self.rows.assign(label=pd.Series(labels, sets.index, object)).dropna()
@@ -89,7 +89,9 @@ class LabelTable:
         """The labels, the corrections and the check labels. Of the last two, a later part wins."""
         found: list[pd.Series] = []
         for role in ROLES:
-            rows = self.rows[self.rows["role"] == role].drop_duplicates(["node", "label", "part"])
+            if (rows := self.rows[self.rows["role"] == role]).empty:
+                found.append(pd.Series([], pd.Index([], int), object))
+                continue
             if role != "labels":
                 rows = rows[rows["part"] == rows.groupby("node")["part"].transform("max")]
             if role == "corrections":  # the labels that our own output only repeats
@@ -111,7 +113,7 @@ class LabelTable:
             ]
             known.update(*sets)
             found.append(pd.Series(sets, dtype=object).take(codes).set_axis(cells.index))
-        return pd.concat(found)
+        return pd.concat(found).reindex(self.rows.index)
 
     def _one_each(self, rows: pd.DataFrame, as_tags: bool) -> pd.Series:
         again = rows["node"].duplicated(keep=False)
@@ -129,20 +131,21 @@ class LabelTable:
             labels = pd.concat([labels[~again.to_numpy()], joined])
         return labels.set_axis(labels.index.astype(int)).sort_index()
 
-    def _for_blanks(self, names: pd.Series, options: Options) -> set[str]:
+    def _for_blanks(self, names: np.ndarray, options: Options) -> set[str]:
         """The marks without which no node would be unlabelled, or that most nodes have."""
-        found, possible = set(), marks.MARKS.union(ids.folded(options.listed("unlabelled")))
-        for number, cells in names[self.rows["role"] == "labels"].groupby(self.rows["part"]):
-            part = self.parts[int(str(number))]
-            counts, has_blank = cells.value_counts(), len(cells) < len(part.labels)
-            present = [name for name in counts.index if name in possible]  # the commonest first
-            if self.complete[int(str(number))] and not has_blank:
-                found.update(present[:1])
-            found |= {mark for mark in present if 2 * counts[mark] > len(self.nodes)}
+        found = set[str]()
+        possible = marks.MARKS.union(map(ids.fold, options.listed("unlabelled")))
+        for number, part in enumerate(self.parts):
+            counts = Counter(names[(self.rows["part"] == number) & (self.rows["role"] == "labels")])
+            has_blank = counts.total() < len(part.labels)
+            present = sorted(possible & counts.keys(), key=lambda mark: (-counts[mark], mark))
+            if counts.keys() == {"-1", "1"} and (part.has_ids or has_blank):
+                continue  # the usual names of two classes
+            if present and self.complete[number] and not has_blank:
+                found.add(present[0])
+            found.update(mark for mark in present if 2 * counts[mark] > len(self.nodes))
             if not part.has_ids and options.target != "number":  # as in scikit-learn
-                found |= marks.NUMBERS.intersection(present)
-            if set(counts.index) == {"-1", "1"} and (part.has_ids or has_blank):
-                found.discard("-1")
+                found.update(marks.NUMBERS.intersection(present))
         return found
 
     def _error(self, row: pd.Series, cause: str) -> InputError:
@@ -152,8 +155,9 @@ class LabelTable:
 def has_several_rows(rows: pd.DataFrame) -> bool:
     """Whether, within one file, enough nodes have rows with different labels."""
     again = rows[rows.duplicated(["part", "node"], keep=False)]
-    names = again.assign(label=ids.folded(again["label"])).groupby(["part", "node"])["label"]
-    return (names.nunique() > 1).sum() >= max(2, SEVERAL * rows["node"].nunique())
+    distinct = set(zip(again["part"], again["node"], map(ids.fold, again["label"]), strict=True))
+    counts = Counter((part, node) for part, node, _ in distinct)
+    return sum(count > 1 for count in counts.values()) >= max(2, SEVERAL * rows["node"].nunique())
 
 
 def _rows(part: Labels, places: np.ndarray, number: int) -> pd.DataFrame:
@@ -163,32 +167,20 @@ def _rows(part: Labels, places: np.ndarray, number: int) -> pd.DataFrame:
     return rows.assign(repeated=part.repeated).astype({"label": object})[part.labels.notna().array]
 
 
-def _text(labels: Iterable[object]) -> pd.Index:
-    spelled = [";".join(map(str, each)) if isinstance(each, frozenset) else each for each in labels]
-    return pd.Index(spelled, dtype=object)
+def _key(name: object) -> str:
+    """What the spellings of a name have in common. As classes, `a;b` and `b;a` are the same."""
+    return ";".join(sorted(re.split(" ?[;|] ?", ids.fold(name))))
 
 
-def _sorted(name: str) -> str:
-    """As classes, `a;b` and `b;a` are the same."""
-    return ";".join(sorted(re.split(" ?[;|] ?", name)))
-
-
-def _spellings(names: pd.Series, is_label: pd.Series, settled: pd.Index) -> dict[object, object]:
-    """For each name the commonest of its spellings, above all among the labels."""
-    uses = is_label[names.index].groupby(names.to_numpy(object), sort=False).agg(["sum", "size"])
-    uses = uses.assign(
-        text=list(map(str, uses.index)), key=list(map(_sorted, ids.folded(uses.index)))
-    )
-    uses = uses.astype({"key": "str"}).sort_values(
-        ["sum", "size", "text"], ascending=[False, False, True]
-    )
-    given = uses[uses["sum"] > 0]
-    if len(given) > 1 and given["key"].nunique() == 1 and len(given["key"].iloc[0]) <= 2:
-        # Nothing but their case tells these symbols apart, as in the genotypes AA, Aa and aa.
-        uses["key"] = uses["text"]
-    best = dict(zip(uses["key"][::-1], uses.index[::-1], strict=True))
-    if given["key"].str.fullmatch(ids.DIGITS).all() and not given["key"].is_unique:  # 1 and 1.0
-        best |= {key: key for key in given["key"] if isinstance(best[key], str)}
-    best |= dict(zip(map(_sorted, ids.folded(settled)), settled, strict=True))
-    is_text = all(isinstance(name, str) for name in given.index) and len(given)
-    return {name: str(best[key]) if is_text else best[key] for name, key in uses["key"].items()}
+def _spellings(given: pd.Series, every: pd.Series, settled: pd.Index) -> dict[object, object]:
+    """For each name in `every` set, the commonest of its spellings, above all in the `given`."""
+    given_uses, uses = (Counter(chain.from_iterable(sets)) for sets in (given, every))
+    keys = {_key(name) for name in given_uses}
+    if len(keys) == 1 < len(given_uses) and len(min(keys)) <= 2:
+        return {name: name for name in uses}  # only their case tells AA, Aa and aa apart
+    ranked = sorted(uses, key=lambda name: (-given_uses[name], -uses[name], str(name)))
+    best = {_key(name): name for name in reversed([*settled, *ranked])}
+    if given_uses and all(isinstance(name, str) for name in given_uses):
+        has_twins = len(keys) < len(given_uses) and all(re.fullmatch(ids.DIGITS, k) for k in keys)
+        best = {key: key if has_twins else str(name) for key, name in best.items()}  # 1 and 1.0
+    return {name: best[_key(name)] for name in uses}

@@ -11,8 +11,7 @@ import pandas as pd
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.column import GAPS
-from deeper_insights.features.columns.numbers import parsed
-from deeper_insights.reading import ids
+from deeper_insights.reading import ids, label_kinds
 from deeper_insights.reading.cells import shape
 from deeper_insights.reading.options import Options, hint
 
@@ -23,13 +22,16 @@ CODE = re.compile(r"[A-Z]{2,5}")  # such as EU or APAC
 IDS_TO_COMPARE = 1000
 
 
-def among_labels(labels: pd.Index, for_blanks: set[str], options: Options) -> set[str]:
-    """The folded labels that mean "no label". The marks `for_blanks` do a blank cell's work."""
-    declared, names = set(ids.folded(options.listed("unlabelled"))), ids.folded(labels)
+def among_labels(labels: dict[str, str], for_blanks: set[str], options: Options) -> set[str]:
+    """The folded names that mean "no label". `labels` are those to learn from, by these names.
+
+    The marks `for_blanks` do the work of a blank cell.
+    """
+    declared = set(map(ids.fold, options.listed("unlabelled")))
     if "" in declared:
         return declared
-    others = pd.Series(labels[~names.isin(MARKS | declared)].map(str), dtype="str")
-    found = MARKS.intersection(names) - declared
+    found = (MARKS - declared) & labels.keys()
+    others = pd.Series([labels[name] for name in labels.keys() - MARKS - declared], dtype="str")
     verdicts = {mark: _is_missing(mark, others, mark in for_blanks, options) for mark in found}
     for mark in (mark.upper() for mark in found if verdicts[mark] is None and not for_blanks):
         option = hint("unlabelled").replace(" ", f"={mark} ", 1)
@@ -37,7 +39,9 @@ def among_labels(labels: pd.Index, for_blanks: set[str], options: Options) -> se
             f"The label '{mark}' may be a class, or may mean that there is none. If it means "
             f"none, give {option}. If it is a class, give --unlabelled=''."
         )
-    return declared | {mark for mark in found if verdicts[mark] is not False}
+    classes = {mark for mark in found if verdicts[mark] is False}
+    # Check labels alone make no class of a word for "missing", but they may hold any number.
+    return declared | (found | (MARKS - NUMBERS)) - classes
 
 
 def share_filled(labels: pd.Series, options: Options) -> float:
@@ -65,7 +69,7 @@ def blanked(ends: np.ndarray, nodes: pd.Index) -> np.ndarray:
 
 def _is_missing(mark: str, others: pd.Series, is_for_blanks: bool, options: Options) -> bool | None:
     """None if it cannot be told."""
-    values = np.fmax(parsed(others), parsed(others, ","))
+    values = label_kinds.numbers(others, options.decimal, has_semicolons=False)
     are_numbers = options.target == "number" or np.isfinite(values).all()
     if mark in NUMBERS and (values <= int(mark) / 2).any():  # other values are about as low
         return False

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +21,8 @@ from deeper_insights.reading.sheet import PARQUET, Sheet
 LABEL_FILES = (".csv", ".tsv", ".txt", ".xlsx", *PARQUET, *arrays.FILES)
 
 
-def opened(source: Any, role: str, options: Options, edges: Edges | None, name: str = "") -> Any:
-    """`role` is labels, features or nodes. A graph file names its nodes as the `edges` do."""
+def opened(source: Any, role: str, options: Options, known: Iterable[Any], name: str = "") -> Any:
+    """`role` is labels, features or nodes. A graph file names its nodes by the `known` ids."""
     if source is None or isinstance(source, arrays.Stored):
         return source
     origin = Origin(name or role, "row", ["a data frame"], is_file=False)
@@ -39,9 +39,8 @@ def opened(source: Any, role: str, options: Options, edges: Edges | None, name: 
         stored = arrays.stored(source, role)
         return stored if files.is_path(source) else stored._replace(origin=_array(name or role))
     if graph_files.format_of(source):
-        known = [] if edges is None else list(edges.nodes.astype("str"))
         graph = GraphInput.of(source, Options(encoding=options.encoding))
-        return graph.named(known, options)[1]
+        return graph.named(list(map(str, known)), options)[1]
     return Sheet(source, role, own_output.options_for(Path(source), options))
 
 

@@ -26,6 +26,7 @@ class PerNode:
     edges: Edges
     options: Options
     labels: list[Any]
+    further: dict[str, list[Any]]  # corrections and check labels
     features: Any = None
     table: Sheet | None = None
     own_table: Sheet | None = None
@@ -39,11 +40,8 @@ class PerNode:
         if self.options.column_kinds and self.table is None and self.own_table is None:
             raise InputError(f"{hint('column_kinds')} needs a node table: give --nodes.")
 
-    def read_labels(self, further: dict[str, list[Any]]) -> list[Labels]:
-        """`further` are corrections and check labels.
-
-        This also gives every sheet's columns its roles, so that no label becomes a feature.
-        """
+    def read_labels(self) -> list[Labels]:
+        """Also gives every sheet's columns its roles, so that no label becomes a feature."""
         obeying = self._obeying()
         items = {sheet: self.options.listed("label_columns") for sheet in obeying}
         found = [self._labels(source, items) for source in self.labels]
@@ -57,7 +55,7 @@ class PerNode:
         if not found and self.own_labels is not None:
             found = [self._labels(self.own_labels, {})]
         found += [
-            self._further(each, role) for role, sources in further.items() for each in sources
+            self._further(each, role) for role, sources in self.further.items() for each in sources
         ]
         if isinstance(self.features, Sheet):
             lack_ids = any(columns.node is None for columns in self.roles.values())

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.column import MOSTLY
@@ -115,6 +116,7 @@ def declared_node(sheet: Sheet, labels: list[str]) -> int | None:
 def node_column(sheet: Sheet, edges: Edges) -> int:
     """A familiar name; or else the first column that names about as many nodes as any does."""
 
+    @cache
     def known(column: int) -> int:
         return edges.count_known(sheet.column(column))
 

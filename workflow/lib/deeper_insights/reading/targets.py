@@ -6,6 +6,7 @@
 4. Corrections override labels, and a node with a check label is not learnt from.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -103,7 +104,8 @@ def _kind(table: LabelTable, options: Options) -> tuple[str, str]:
     cells = rows["label"].unique()
     if any(isinstance(cell, frozenset) and len(cell) > 1 for cell in cells):
         return "tags", "some nodes have several"
-    if options.positive is None and options.target is None:
+    has_digits = any(re.search(r"\d", str(cell)) for cell in cells)
+    if has_digits and options.positive is None and options.target is None:
         values, headings = table.numbers(rows, options), [part.name for part in table.parts]
         if reason := label_kinds.why_numbers(rows["label"], values, headings, table.where):
             return "number", reason
