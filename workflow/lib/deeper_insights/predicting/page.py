@@ -104,7 +104,7 @@ def _group_table(display: Display, nodes: np.ndarray) -> dict[str, Any]:
 def _identity(result: Result) -> dict[str, Any]:
     """By which a browser tells whether the decisions that it has stored belong to this graph.
 
-    The landmarks are a MinHash sketch (Broder 1997): the ids with the smallest hashes, each with
+    The landmarks are a MinHash sketch: the ids with the smallest hashes, each with
     its neighbours of the smallest hashes. Most stay when the graph grows. Another graph with the
     same ids has others.
     """

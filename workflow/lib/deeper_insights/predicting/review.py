@@ -28,7 +28,7 @@ def lists_of(result: Result) -> dict[str, np.ndarray]:
     lists = {"unsure": result.to_review[0]}
     if result.changed is not None:
         lists["changed"] = result.changed.index.to_numpy(int)
-    if not np.isnan(result.out_of_fold).all():
+    if result.folds > 1 and not np.isnan(result.out_of_fold).all():
         lists["suspect"] = result.suspects.index.to_numpy(int)
     return lists | {"suggested": result.suggested.index.to_numpy(int)}
 
