@@ -97,9 +97,8 @@ def _with_inputs(command: argparse.ArgumentParser) -> Callable[..., object]:
     add("--seed", type=int, default=0, help="default: 0")
     reading = command.add_argument_group("reading the files")
     for option in fields(Options):
-        # One that is not given is not passed on, so a loaded model's own setting holds.
-        kind = {"default": argparse.SUPPRESS} | (
-            {"action": "store_true"} if option.default is False else {}
-        )
-        reading.add_argument(f"--{option.name.replace('_', '-')}", **option.metadata, **kind)
+        settings = dict(option.metadata, default=argparse.SUPPRESS)  # a loaded model has its own
+        if option.default is False:
+            settings["action"] = "store_true"
+        reading.add_argument(f"--{option.name.replace('_', '-')}", **settings)
     return add

@@ -51,7 +51,7 @@ def check_whole(name: str, value: Any, least: int) -> None:
 def as_wishes(**given: Any) -> Wishes:
     for name, value in given.items():
         if name not in Wishes._fields:
-            raise unknown("argument", name, Wishes._fields, "save")
+            raise unknown("argument", name, list(Wishes._fields), "save")
         if value is not None and not (isinstance(value, Real) and 0 < float(value) < 1):
             raise InputError(
                 f"{name}: {value!r} is not allowed. Allowed: between 0 and 1, such as "

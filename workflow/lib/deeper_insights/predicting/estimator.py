@@ -92,8 +92,8 @@ class NodeEstimator:
     ) -> None:
         if reading_options.get("target", self.target) != self.target:
             raise InputError(f"target: {type(self).__name__} has the target {self.target}.")
-        inputs = {"graph": graph, "features": features, "nodes": nodes, "method": method}
-        inputs |= {"seed": seed, "config": config, **reading_options}
+        inputs: dict[str, Any] = {"graph": graph, "features": features, "nodes": nodes}
+        inputs |= {"method": method, "seed": seed, "config": config, **reading_options}
         with using_threads(threads):
             self._predictor = Predictor(**inputs | {"target": self.target})
         self._params, self._threads = inputs | {"threads": threads}, threads
@@ -261,7 +261,9 @@ class NodeEstimator:
 
     @property
     def _task(self) -> Task | None:
-        return task_of(self._data.target) if self._data else self._model and self._model.task
+        if self._data:
+            return task_of(self._data.target)
+        return self._model.task if self._model else None
 
     def _with_graph(self) -> Predictor:
         if self._predictor is None:

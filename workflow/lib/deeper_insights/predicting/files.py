@@ -1,8 +1,9 @@
 """The two commands, from a user's files to the files that they write."""
 
+import os
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from deeper_insights.predicting.predictor import Predictor
 from deeper_insights.predicting.saved.model import Model
 from deeper_insights.tasks.task import Wishes, task_of
 
-Paths = PathLike | list[PathLike] | None
+Paths = PathLike | Sequence[PathLike] | None
 
 
 def predict_files(
@@ -77,14 +78,14 @@ def predict_files(
 def _answer_files(
     out: Path,
     saved: PathLike,
-    graph: tuple,
+    graph: tuple[Paths, Paths, Paths],
     inputs: list[Path],
     wishes: Wishes,
     options: dict[str, Any],
 ) -> None:
     written = writing.check_answer_files(out, inputs)
     model = Model.load(saved)
-    table, lines, notes = model.predict(*graph, wishes, **options)
+    table, lines, notes = model.predict(*graph, wishes=wishes, **options)
     output.check_texts(out, pd.Index(table["node"]), model.task.names[:0], table)
     notes += writing.write_answer_files(table, out, _with_warnings(lines, notes))
     _report([*lines, _wrote(written)], notes)
@@ -142,7 +143,7 @@ def _one_or_several(edges: Paths) -> Paths:
 
 
 def _paths(*roles: Paths) -> list[Path]:
-    lists = (role if isinstance(role, list) else [role] for role in roles)
+    lists = ([role] if isinstance(role, str | os.PathLike | None) else role for role in roles)
     return [Path(path) for paths in lists for path in paths if path]
 
 

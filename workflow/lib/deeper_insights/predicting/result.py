@@ -243,8 +243,8 @@ class Result:
     def corrections(self) -> pd.Series:
         """The decisions of all rounds by node id, as a file would hold them."""
         rows = np.isin(self.target.rows, self.data.reviewed)
-        labels = self.task.labels(self.target.values[rows])
-        return labels.astype("str").set_axis(self.data.nodes[self.target.rows[rows]])
+        labels = self.task.as_written(self.target.values[rows])
+        return labels.set_axis(self.data.nodes[self.target.rows[rows]])
 
     @cached_property
     def comparison(self) -> Comparison | None:

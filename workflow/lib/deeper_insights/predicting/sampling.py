@@ -60,8 +60,8 @@ def evidence_of(
     nothing = Evidence(hidden, None, outputs[others])
     if check := data.check:
         near = support(data.graph.adjacency[check.rows], data.target.is_given)
-        if sample := Sample.of(check.values, outputs[check.rows], near, check.rows):
-            return nothing._replace(sample=sample, source="check labels")
+        if checked := Sample.of(check.values, outputs[check.rows], near, check.rows):
+            return nothing._replace(sample=checked, source="check labels")
         return nothing._replace(note="No node with a check label got a prediction.")
     if not hidden:
         return nothing._replace(note="No label could be hidden.")

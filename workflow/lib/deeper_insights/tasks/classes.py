@@ -74,17 +74,12 @@ class Classes(Classification, Task):
         counts = np.bincount(labels, minlength=len(self.names))
         ours, theirs = _predictions(hidden.outputs), _predictions(others)
         # Without the node's own label, or labelled nodes would always seem to be of common classes.
-        common = counts[ours.classes] - (ours.classes == hidden.truth), counts[theirs.classes]
+        common = np.log1p(counts[ours.classes] - (ours.classes == hidden.truth))
+        few = "are mostly of a few classes, unlike the other nodes"
+        harder, easier = "are harder than most", "are easier than most"
         return [
-            compare_means(
-                *map(np.log1p, common),
-                "",
-                "are mostly of a few classes, unlike the other nodes",
-                True,
-            ),
-            compare(
-                ours.confidence, theirs.confidence, "are harder than most", "are easier than most"
-            ),
+            compare_means(common, np.log1p(counts[theirs.classes]), "", few, mutual=True),
+            compare(ours.confidence, theirs.confidence, harder, easier),
         ]
 
     def calibrate(self, evidence: Evidence, wishes: Wishes) -> Calibration:

@@ -18,9 +18,9 @@ from deeper_insights.tasks.task import (
     most_doubtful,
     withheld,
 )
-from deeper_insights.tasks.wording import amount, very_likely, with_interval
+from deeper_insights.tasks.wording import amount, percent, very_likely, with_interval
 from deeper_insights.uncertainty import intervals
-from deeper_insights.uncertainty.estimate import Estimate, median, ratio, share
+from deeper_insights.uncertainty.estimate import Estimate, is_steady, median, ratio, share
 from deeper_insights.uncertainty.sample import Evidence, Sample
 from deeper_insights.uncertainty.selection import Difference, compare, mean_ranks
 
@@ -32,9 +32,14 @@ COVERAGE = 0.9  # of the intervals, unless the user asks for another
 SUSPECT_ABOVE = 6  # times the error to be expected, which is 4 deviations of a normal one
 REVIEWED_SHARE = 0.1  # of the predictions: those with the widest intervals
 NOTABLE_CHANGE = 0.25  # standard deviations of the labels, on the outputs' scale
-# If so few errors make up most of the sum, their mean says little of the next ones.
-FEWEST_ERRORS = 10
 DIGITS = 6  # that are written of a prediction
+MEASURES = {
+    "absolute_error": ("Mean absolute error", amount),
+    "median_error": ("Median absolute error", amount),
+    "r2": ("R²", "{:.2f}".format),
+    "rank_correlation": ("Rank correlation with the true values", "{:.2f}".format),
+    "coverage": ("Coverage of the intervals", percent),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,48 +159,41 @@ class Number(Task):
         if not (sample := evidence.sample):
             return Assessment(withheld("How large the errors are", evidence))
         table = self.answers(sample.outputs, calibration, sample.support)
-        errors = self.losses(table, sample.truth)
+        estimates = self._measures(sample, table)
         guessing = np.abs(sample.truth - np.median((evidence.hidden or sample).truth))
-        typical, correlation = median(sample, errors), _rank_correlation(table, sample.truth)
-        estimates = {"median_error": typical, "rank_correlation": Estimate(correlation)}
-        details = [
-            f"Median absolute error: {with_interval(typical, amount)}, "
-            f"from {counted_source(evidence)}",
-            f"Rank correlation with the true values: {correlation:.2f}",
-        ]
-        if errors.sum() ** 2 >= min(FEWEST_ERRORS, len(sample) / 3) * (errors**2).sum():
-            error, baseline = ratio(sample, errors, np.ones(len(sample))), float(guessing.mean())
-            explained = self.score(table, sample.truth)
-            estimates |= {
-                "absolute_error": error,
-                "baseline": Estimate(baseline),
-                "r2": Estimate(explained),
-            }
-            details += [
-                f"Mean absolute error: {with_interval(error, amount)}",
-                f"R²: {explained:.2f}",
-            ]
-            kind, start = "Mean", "On average a prediction is off by"
+        if error := estimates.get("absolute_error"):
+            kind, start, baseline = "Mean", "On average a prediction is off by", guessing.mean()
+            estimates["baseline"] = Estimate(float(baseline))
         else:
-            error, baseline = typical, float(np.median(guessing))
-            details.append(
-                "Mean absolute error and R²: not known, as a few huge errors decide them"
-            )
             kind, start = "Median", "Half of the predictions are off by less than"
-        if table["low"].notna().all():
-            held = (table["low"] <= sample.truth) & (sample.truth <= table["high"])
-            estimates["coverage"] = coverage = share(sample, held.to_numpy())
-            details.append(f"Coverage of the intervals: {with_interval(coverage)}")
+            error, baseline = estimates["median_error"], np.median(guessing)
         headline = (
             f"{start} {amount(error.value)}{very_likely(error, amount)}. For always guessing the "
             f"median that would be {amount(baseline)}. {condition(evidence)}"
         )
+        details = [f"From {counted_source(evidence)}:"]
+        for name, (title, shown) in MEASURES.items():
+            if name in estimates:
+                details.append(f"{title}: {with_interval(estimates[name], shown)}")
+            elif name != "coverage":
+                details.append(f"{title}: not known, as a few huge values decide it")
         poor = "The values were predicted no better than by their median. Give more labels."
-        figure, is_poor = (
-            f"{kind} absolute error: {amount(error.value)}",
-            error.value >= baseline > 0,
-        )
-        return Assessment(headline, figure, details, estimates, [poor] if is_poor else [])
+        warnings = [poor] if error.value >= baseline > 0 else []
+        figure = f"{kind} absolute error: {amount(error.value)}"
+        return Assessment(headline, figure, details, estimates, warnings)
+
+    def _measures(self, sample: Sample, table: pd.DataFrame) -> dict[str, Estimate]:
+        truth, errors = sample.truth, self.losses(table, sample.truth)
+        found = {"median_error": median(sample, errors)}
+        found["rank_correlation"] = Estimate(_rank_correlation(table, truth))
+        if is_steady(errors):
+            found["absolute_error"] = ratio(sample, errors, np.ones(len(sample)))
+        if is_steady(errors) and is_steady((truth - truth.mean()) ** 2) and truth.var():
+            found["r2"] = Estimate(self.score(table, truth))
+        if table["low"].notna().all():
+            held = (table["low"] <= truth) & (truth <= table["high"])
+            found["coverage"] = share(sample, held.to_numpy())
+        return found
 
     def about_wishes(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> str:
         coverage = wishes.coverage or COVERAGE

@@ -56,7 +56,7 @@ class Search(Task):
     follows_ranking = True
 
     @property
-    def names(self) -> np.ndarray:
+    def names(self) -> np.ndarray:  # type: ignore[override]
         return np.array([self.positive], dtype=object)
 
     def encode(self, values: np.ndarray) -> np.ndarray:
@@ -66,7 +66,7 @@ class Search(Task):
         return values.astype(int)
 
     def background(self, values: np.ndarray) -> int:
-        return max(COUNTER_EXAMPLES - np.count_nonzero(~values), 0)
+        return max(COUNTER_EXAMPLES - int((~values).sum()), 0)
 
     def can_learn(self, values: np.ndarray) -> bool:
         return bool(values.any())
@@ -81,9 +81,8 @@ class Search(Task):
         found = super().evidence(labels, hidden, others, in_graph)
         if found.sample and confirms_share(hidden, others[:, 0]):
             return found
-        return Evidence(
-            hidden, None, others, note="Your labels do not tell how common the class is."
-        )
+        why = "Your labels do not tell how common the class is."
+        return Evidence(hidden, None, others, note=why)
 
     def calibrate(self, evidence: Evidence, wishes: Wishes) -> Calibration:
         """The probability at some scores, if the class's share is known."""

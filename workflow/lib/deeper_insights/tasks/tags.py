@@ -27,7 +27,7 @@ from deeper_insights.uncertainty.sample import Evidence, Sample
 from deeper_insights.uncertainty.selection import Difference, compare
 
 SEPARATOR = ";"
-MOST_ROWS = 5000  # that choose the threshold; more would not move it
+MOST_SCORES = 500_000  # nodes × tags that choose the threshold; more would not move it
 FOLDS = 5
 MOSTLY = 0.9  # if so many labelled nodes have a tag, every node keeps its likeliest
 # A given tag is suspect below this part of its usual share, and a missing one above this chance.
@@ -62,6 +62,9 @@ class Tags(Task):
         joined = np.array([SEPARATOR.join(names[row]) for row in rows], dtype=object)
         return pd.Series(joined[places], dtype="str")
 
+    def as_written(self, values: np.ndarray) -> pd.Series:
+        return self.labels(values).replace("", SEPARATOR)
+
     def differences(
         self, labels: np.ndarray, hidden: Sample, others: np.ndarray
     ) -> list[Difference]:
@@ -88,9 +91,11 @@ class Tags(Task):
         return pd.concat([pd.DataFrame(first), probabilities], axis=1)
 
     def members(self, table: pd.DataFrame) -> np.ndarray:
-        places, sets = pd.factorize(table["label"].astype("str").fillna(""))
-        named = [np.isin(self.names.astype(str), text.split(SEPARATOR)) for text in sets]
-        return np.reshape(named, (len(sets), len(self.names))).astype(bool)[places]
+        tags = table["label"].astype("str").reset_index(drop=True).str.split(SEPARATOR).explode()
+        columns = pd.Index(self.names.astype(str)).get_indexer(tags)
+        members = np.zeros((len(table), len(self.names)), dtype=bool)
+        members[tags.index[columns >= 0], columns[columns >= 0]] = True
+        return members
 
     def codes(self, table: pd.DataFrame) -> np.ndarray:
         """The likeliest of the chosen tags."""
@@ -182,7 +187,7 @@ class Tags(Task):
 
 def _fit_choice(hidden: Sample) -> dict[str, np.ndarray]:
     """One threshold for all tags: that with the best micro-F1 on the hidden labels."""
-    hidden = hidden[np.arange(0, len(hidden), 1 + len(hidden) // MOST_ROWS)]
+    hidden = hidden[np.arange(0, len(hidden), 1 + hidden.outputs.size // MOST_SCORES)]
     keeps = hidden.truth.any(axis=1).sum() >= MOSTLY * len(hidden)
     threshold = _best_threshold(_with_likeliest(hidden.outputs, keeps), hidden.truth)
     return {"threshold": np.array(threshold), "keeps_likeliest": np.array(keeps)}
@@ -219,8 +224,10 @@ def _best_threshold(scores: np.ndarray, truth: np.ndarray) -> float:
 
 def _commonest(truth: np.ndarray) -> np.ndarray:
     """The one set of tags that scores best if every node gets it."""
-    shares = truth.mean(axis=0)
-    return shares >= _best_threshold(np.broadcast_to(shares, truth.shape), truth)
+    counts = truth.sum(axis=0)
+    ordered = np.sort(counts)[::-1]
+    f1 = ordered.cumsum() / (len(truth) * np.arange(1, len(counts) + 1) + counts.sum())
+    return counts >= ordered[f1.argmax()]
 
 
 def _whole_sets(outputs: np.ndarray, calibration: Calibration) -> Predictions:

@@ -72,7 +72,11 @@ class Task(target.Task):
 
     @abstractmethod
     def labels(self, values: np.ndarray) -> pd.Series:
-        """The values as a user would write them."""
+        """The values in the user's own terms."""
+
+    def as_written(self, values: np.ndarray) -> pd.Series:
+        """The text that a file of labels would hold."""
+        return self.labels(values).astype("str")
 
     def evidence(
         self, labels: np.ndarray, hidden: Sample, others: np.ndarray, in_graph: InGraph

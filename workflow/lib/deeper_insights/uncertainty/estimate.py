@@ -9,6 +9,8 @@ from deeper_insights.uncertainty.sample import Sample
 
 LEVEL = 0.95
 Z = float(ndtri((1 + LEVEL) / 2))
+FEWEST_TERMS = 10  # if fewer make up most of a sum, its mean says little of the next ones
+TAIL = (0.7, 0.95)
 
 
 class Estimate(NamedTuple):
@@ -44,6 +46,20 @@ def ratio(sample: Sample, numerators: np.ndarray, denominators: np.ndarray) -> E
     error = np.std(numerators / top - denominators / bottom, ddof=1) / np.sqrt(sample.trials())
     factor = np.exp(stdtrit(len(sample) - 1, (1 + LEVEL) / 2) * error)
     return Estimate(*map(float, top / bottom * np.array([1, 1 / factor, factor])))
+
+
+def is_steady(terms: np.ndarray) -> bool:
+    """Whether their sum is not that of a few huge ones, by Kish's effective number.
+
+    A sample may just have missed the huge ones. So that number is also taken for a log-normal tail
+    through two of its quantiles.
+    """
+    terms = terms / (terms.max() or 1)
+    lower, upper = np.quantile(terms, TAIL)
+    spread = np.log(upper / lower) / np.ptp(ndtri(TAIL)) if lower else 0
+    least = min(FEWEST_TERMS, len(terms) / 4)
+    is_light = len(terms) * np.exp(-(spread**2)) >= least
+    return bool(is_light and terms.sum() ** 2 >= least * (terms**2).sum())
 
 
 def median(sample: Sample, values: np.ndarray) -> Estimate:

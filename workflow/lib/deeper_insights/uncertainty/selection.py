@@ -71,13 +71,16 @@ def in_graph(
     degree, linked = support[nodes].T
     nearest, around = _labels_nearby(space(nodes), len(labelled))
     even, uneven = "are spread more evenly than by chance", "crowd in some parts of the graph"
-    measures = [
-        (degree, "have fewer edges than most", "have more edges than most", False),
-        (linked * inverse(degree), even, "are linked to each other more than by chance", True),
-        (nearest, even, uneven, True),
-        (around, even, uneven, True),
+
+    def compared(values: np.ndarray, lower: str, higher: str, mutual: bool = True) -> Difference:
+        return compare(values[: len(labelled)], values[len(labelled) :], lower, higher, mutual)
+
+    return [
+        compared(degree, "have fewer edges than most", "have more edges than most", mutual=False),
+        compared(linked * inverse(degree), even, "are linked to each other more than by chance"),
+        compared(nearest, even, uneven),
+        compared(around, even, uneven),
     ]
-    return [compare(v[: len(labelled)], v[len(labelled) :], *rest) for v, *rest in measures]
 
 
 def _labels_nearby(rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
