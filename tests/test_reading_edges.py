@@ -211,6 +211,18 @@ def test_a_table_alone(read, nodes, ids):
     assert [3, 1, 4] in data.graph.features.toarray().T.tolist()
 
 
+def test_the_labels_may_name_the_ids_of_a_table_alone(read):
+    data = read(None, "film,label\nThe A,x\nThe B,y\n", nodes="film,n\nThe A,1\nThe C,2\nThe B,5\n")
+    assert given(data) == {"The A": "x", "The B": "y"}
+    with pytest.raises(InputError, match="'a' has a second row"):
+        read(None, None, nodes="id,label,n\na,x,1\na,x,2\nb,y,3\n")
+
+
+def test_ratings_with_a_time(read):
+    data = read("userId,movieId,rating,timestamp\n1,2,5,99\n2,2,1,98\n", NUMBERED)
+    assert links(data) == {"1-movieId:2", "2-movieId:2"}
+
+
 def test_arrays_alone(read):
     assert given(read(None, [0, -1, 1], np.eye(3))) == {0: 0, 2: 1}
     with pytest.raises(InputError, match=r"--edges.*--nodes"):

@@ -122,6 +122,18 @@ def test_a_split_gives_check_labels(read, role):
     assert "2 check labels" in data.headline and "'z'" in data.warnings[0]
 
 
+def test_further_labels_join_those_of_a_split(read):
+    rows = "id,label,split\na,x,train\nb,y,train\nc,x,test\nd,,unlabelled\n"
+    data = read({"d": "y"}, nodes=rows)
+    assert (list(given(data)), given(data, data.check)) == ([*"abd"], {"c": "x"})
+
+
+@pytest.mark.parametrize("mark", [-1, -2, -100])
+def test_a_negative_class_number_without_ids_is_no_label(tmp_path, mark):
+    data = reader_in(tmp_path)(nx.path_graph(4), np.array([0, mark, mark, 1]))
+    assert given(data) == {0: 0, 3: 1}
+
+
 def test_a_column_of_check_labels_is_no_feature(read):
     nodes = pd.DataFrame({"id": IDS, "label": ["x", "y", *[None] * 6], "truth": [*"xyxyxyxy"]})
     nodes.loc[:1, "truth"] = None

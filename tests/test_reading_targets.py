@@ -43,6 +43,7 @@ def kind_of(values, name="label", **options):
         (["[0, 5)", "[5, 9)", "[deleted]"], "class"),
         (["a;b", "c;d", "a;b"], "class"),
         (["a;b", "b;c", "d"], "tags"),
+        ([*map(str, range(0, 140, 7)), "7;14"], "tags"),
         (["fraud", "Fraud", "FRAUD"], "search"),
     ],
 )

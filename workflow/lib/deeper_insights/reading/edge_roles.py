@@ -58,6 +58,8 @@ def _ends(sheet: Sheet, taken: list[int]) -> list[int]:
     free, missing = [i for i in range(sheet.width) if i not in taken], named.count([])
     if len(real := [i for i in free if i not in sheet.row_names()]) >= missing:
         free = real
+    if missing == 2 and [i for i in free if names.ID_OF.fullmatch(sheet.name(i))] == free[:2]:
+        free = free[:2]
     if max(map(len, named)) > 1 or (missing and not missing <= len(free) <= missing + 1):
         raise sheet.unclear("edge_columns")
     if missing == 2 and len(free) == 3:

@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import files, headers, ids, opening
+from deeper_insights.reading import files, headers, ids, names, opening
 from deeper_insights.reading.formats import arrays, graph_files
 from deeper_insights.reading.graph_input import GraphInput, name_kinds
 from deeper_insights.reading.options import Options
@@ -56,6 +56,8 @@ class Inputs:
         }
         described = sheets(self.table, self.features)
         tables = sheets(*(each for sources in by_role.values() for each in sources))
+        if not self.graphs and described:
+            self._follow_ids_of(tables, described[0])
         graphs, known, own = self._named(described + tables)
         for sheet in tables:
             headers.settle_for_nodes(sheet, known, described)
@@ -86,6 +88,13 @@ class Inputs:
             f"graph: there are no features. The attributes {ids.quoted(unused)} are unused; "
             f"to use them, pass features={unused[:5]}."
         ]
+
+    def _follow_ids_of(self, labels: list[Sheet], table: Sheet) -> None:
+        """In a table whose rows we numbered, the ids are a column that heads the labels too."""
+        headings = {sheet.top[0] for sheet in labels if sheet.width > 1} - names.LABEL - {""}
+        if not table.top[table.id_column or 0] and (found := headings & set(table.top)):
+            table.id_column = table.top.index(min(found))
+            self.rows = opening.listed_nodes(table)
 
     def _named(self, others: list[Sheet]) -> tuple[list[Edges], Edges, Sheet | None]:
         """Each graph's edges, all their nodes, and the first graph's own table.

@@ -139,13 +139,11 @@ class LabelTable:
             counts = Counter(names[(self.rows["part"] == number) & (self.rows["role"] == "labels")])
             has_blank = counts.total() < len(part.labels)
             present = sorted(possible & counts.keys(), key=lambda mark: (-counts[mark], mark))
-            if counts.keys() == {"-1", "1"} and (part.has_ids or has_blank):
+            if counts.keys() == {"-1", "1"}:
                 continue  # the usual names of two classes
             if present and self.complete[number] and not has_blank:
                 found.add(present[0])
             found.update(mark for mark in present if 2 * counts[mark] > len(self.nodes))
-            if not part.has_ids and options.target != "number":  # as in scikit-learn
-                found.update(marks.NUMBERS.intersection(present))
         return found
 
     def _error(self, row: pd.Series, cause: str) -> InputError:

@@ -1,5 +1,6 @@
 """Read columns or arrays as labels, as the user wrote them. `targets` says what they mean."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.core.formulas import unescape
 from deeper_insights.features.columns.column import Column, are_gaps
 from deeper_insights.features.columns.numbers import encode_booleans
-from deeper_insights.reading import ids, names, own_output, stray_rows
+from deeper_insights.reading import ids, marks, names, own_output, stray_rows
 from deeper_insights.reading.cells import are_booleans, are_numbers, as_names, bare_name
 from deeper_insights.reading.formats.arrays import Stored, as_array
 from deeper_insights.reading.options import Options
@@ -71,7 +72,8 @@ def from_array(stored: Stored, edges: Edges, options: Options, role: str) -> Lab
             raise InputError(f"{origin.name}: {cause}, not an array of shape {array.shape}.")
         cells = pd.Series(array) if array.ndim == 1 else _from_rows(array, range(array.shape[1]))
     cells.index += 1
-    could_be_ids = options.positive is not None or not are_numbers(list(map(str, cells[:1])))
+    is_search = options.positive is not None or options.target == "search"
+    could_be_ids = is_search or isinstance(values, set) or not are_numbers([*map(str, cells[:1])])
     if could_be_ids and stored.nodes is None and _are_examples(cells, edges):
         return _examples(cells.infer_objects(), origin, options, role)
     if stored.mask is not None:
@@ -82,7 +84,8 @@ def from_array(stored: Stored, edges: Edges, options: Options, role: str) -> Lab
             lambda c: frozenset(map(named.get, c, c)) if is_list_like(c) else named.get(c, c)
         )
     nodes = edges.with_nodes(stored.nodes).by_position(len(cells), origin)
-    return Labels(nodes, _tidy(cells, origin), origin, role=role, has_ids=False)
+    cells = _without_negatives(_tidy(cells, origin), origin, options)
+    return Labels(nodes, cells, origin, role=role)
 
 
 def _tidy(cells: pd.Series, origin: Origin) -> pd.Series:
@@ -118,7 +121,27 @@ def _from_one_column(sheet: Sheet, edges: Edges, origin: Origin, role: str) -> L
         )
     origin.how.append("row by row, without ids")
     cells = cells.set_axis(range(1, len(cells) + 1))
-    return Labels(edges.by_position(len(cells), origin), cells, origin, role=role, has_ids=False)
+    cells = _without_negatives(cells, origin, sheet.options)
+    return Labels(edges.by_position(len(cells), origin), cells, origin, role=role)
+
+
+def _without_negatives(cells: pd.Series, origin: Origin, options: Options) -> pd.Series:
+    """Among class numbers without ids, a negative one means unlabelled, as in scikit-learn."""
+    names = {cell: ids.fold(cell) for cell in cells.dropna().unique()}
+    numbers = set(names.values()) - (marks.MARKS - marks.NUMBERS)
+    negative = {name for name in numbers if name.startswith("-")}
+    is_scale = (len(negative) > 1 and not negative <= marks.NUMBERS) or (
+        numbers == {"-1", "1"} and cells.hasnans
+    )
+    if (
+        is_scale
+        or options.target == "number"
+        or not all(re.fullmatch(ids.DIGITS, n) for n in numbers)
+    ):
+        return cells
+    is_negative = cells.isin([cell for cell in names if names[cell] in negative])
+    origin.how += [f"{is_negative.sum():,} negative value(s) as unlabelled"] if negative else []
+    return as_names(cells.astype(object).mask(is_negative))
 
 
 def _are_examples(cells: pd.Series, edges: Edges) -> bool:
@@ -147,9 +170,9 @@ def _from_columns(sheet: Sheet, cells: pd.DataFrame, origin: Origin) -> pd.Serie
     if all(map(names.INDICATOR.match, tags)):
         tags = [names.INDICATOR.sub("", name, count=1) for name in tags]
     origin.how.append("a column for each class or tag")
-    marks = np.column_stack([_truths(sheet, cells[i], origin) for i in cells])
+    flags = np.column_stack([_truths(sheet, cells[i], origin) for i in cells])
     is_blank = np.all([are_gaps(cells[i]) for i in cells], axis=0)
-    return _from_rows(marks, tags).mask(is_blank).set_axis(cells.index)
+    return _from_rows(flags, tags).mask(is_blank).set_axis(cells.index)
 
 
 def _are_indicators(rows: np.ndarray) -> bool:
@@ -165,9 +188,9 @@ def _from_rows(rows: np.ndarray, tags: Sequence[Any]) -> pd.Series:
     """The set of tags in each row. Of probabilities that sum to one, the largest counts."""
     is_blank = ~(rows >= 0).any(axis=1)
     are_shares = np.isclose(rows.sum(axis=1, keepdims=True), 1, atol=0.01)
-    marks = np.where(are_shares, np.arange(len(tags)) == rows.argmax(axis=1)[:, None], rows >= 0.5)
-    _, first, codes = np.unique(np.packbits(marks, axis=1), True, True, axis=0)
-    sets = [frozenset(tags[i] for i in np.flatnonzero(marks[row])) for row in first]
+    flags = np.where(are_shares, np.arange(len(tags)) == rows.argmax(axis=1)[:, None], rows >= 0.5)
+    _, first, codes = np.unique(np.packbits(flags, axis=1), True, True, axis=0)
+    sets = [frozenset(tags[i] for i in np.flatnonzero(flags[row])) for row in first]
     return pd.Series(sets, dtype=object).take(codes).reset_index(drop=True).mask(is_blank)
 
 
@@ -175,13 +198,14 @@ def _split(part: Labels, sheet: Sheet, masks: pd.DataFrame) -> Labels:
     """The labels of validation and test nodes are held out. Any others outside are fillers."""
     headings = {i: bare_name(sheet.name(i)) for i in masks}
     if set(headings.values()) <= names.SPLIT:
-        cells = ids.as_text(masks.iloc[:, 0])
-        held_out = ~(are_gaps(cells) | cells.str.match("(?i)train").to_numpy())
+        held_out = (
+            ids.as_text(masks.iloc[:, 0]).str.lower().str.fullmatch(names.HELD_OUT).to_numpy()
+        )
         training = ~held_out
     else:
-        marks = {i: _truths(sheet, masks[i], part.origin) for i in masks}
-        trains = [marks.pop(i) for i in masks if "train" in headings[i]]
-        held_out = np.any([np.zeros(len(masks), dtype=bool), *marks.values()], axis=0)
+        flags = {i: _truths(sheet, masks[i], part.origin) for i in masks}
+        trains = [flags.pop(i) for i in masks if "train" in headings[i]]
+        held_out = np.any([np.zeros(len(masks), dtype=bool), *flags.values()], axis=0)
         training = trains[0] if trains else ~held_out
         held_out &= ~training & (part.labels[held_out].nunique() > 1)  # one value is a filler
     counts = held_out if part.role == "check labels" else training | held_out

@@ -9,6 +9,7 @@ SOURCE |= {"protein1", "vertex1"}
 TARGET = {":endid", "target", "dst", "dest", "to", "end", "cited", "tail", "object"}
 TARGET |= {"tonodeid", "targetid", "dstid", "endid", "toid", "id2", "node2", "nodeb"}
 TARGET |= {"protein2", "vertex2"}
+ID_OF = re.compile(r"(?i)(?!edge|row).+id")  # such as user_id
 TRIPLE = {"head", "tail", "subject", "object"}  # of a knowledge graph; they count only in pairs
 ALSO_OTHER_THINGS = {"start", "end", *TRIPLE}
 WEIGHT = {"weight", "weights", "w", "value", "strength", "count", "combinedscore", "edgeweight"}
@@ -28,8 +29,8 @@ INDICATOR = re.compile(
 )  # as get_dummies begins
 REMARK = {"note", "notes", "comment", "comments", "remark", "remarks", "reason"}
 FEATURE = {"feature", "featureid", "attribute", "word", "term"}
-PART_OF_SPLIT = r"train(?:ing)?|val(?:id(?:ation)?)?|dev|test(?:ing)?|eval|h[eo]ld.?out"
-MASK = re.compile(rf"(?:is)?({PART_OF_SPLIT})(mask)?\d*")
+TRAINING, HELD_OUT = r"train(?:ing)?", r"val(?:id(?:ation)?)?|dev|test(?:ing)?|eval|h[eo]ld.?out"
+MASK = re.compile(rf"(?:is)?({TRAINING}|{HELD_OUT})(mask)?\d*")
 SPLIT = {"split", "set", "subset", "partition", "fold"}
 QUANTITY = re.compile(
     r".*(price|cost|income|salary|amount|revenue|score|count|weight|views|visits)|age|value"

@@ -83,35 +83,29 @@ def rows_as_nodes(source: Any) -> Edges:
     sheet.id_column = _ids_without_edges(sheet)
     if sheet.id_column is None:
         sheet.number_rows()
+    return listed_nodes(sheet)
+
+
+def listed_nodes(sheet: Sheet) -> Edges:
     known, node = Edges.none_among([], sheet.origin), sheet.id_column
     assert node is not None
-    rows = stray_rows.dropped_from_nodes(
-        sheet.read([node]), sheet, node, known, sheet.origin.copy()
-    )
+    origin = sheet.origin.copy()
+    rows = stray_rows.dropped_from_nodes(sheet.read([node]), sheet, node, known, origin)
     return known.with_nodes(rows[node].dropna().unique())
 
 
 def _ids_without_edges(sheet: Sheet) -> int | None:
-    """No edges tell which cells are ids, so a column has to look like them."""
+    """No edges tell which cells are ids, so a column has to be named or to look like them."""
     declared = roles.declared_node(sheet, sheet.options.listed("label_columns"))
-    if declared is not None:
-        return declared
+    for column in (declared, *sheet.named(names.NODE - {"name", "index"})):
+        if column is not None:
+            return column
     cells = sheet.column(0)
-    is_code = sum(" " not in cell for cell in cells) > MOSTLY * len(cells) and not are_numbers(
-        cells
-    )
-    is_named = sheet.name(0).lower().endswith("id")
-    first = [0] if (is_code or is_named or is_counter(cells)) and sheet.width > 1 else []
-    for i in (
-        *sheet.named(names.NODE - {"name"}),
-        *first,
-        *sheet.named({"name"}),
-        *sheet.row_names(),
-    ):
-        column = sheet.read(text=[i])[i]
-        if roles.could_be_ids(sheet.column(i)) and column.dropna().is_unique:
-            return i
-    return None
+    are_codes = sum(" " not in cell for cell in cells) > MOSTLY * len(cells)
+    looks_so = is_counter(cells) if are_numbers(cells) else are_codes
+    first = [0] if sheet.width > 1 and (looks_so or names.ID_OF.fullmatch(sheet.name(0))) else []
+    candidates = (*first, *sheet.named({"name", "index"}), *sheet.row_names())
+    return next((i for i in candidates if sheet.read(text=[i])[i].dropna().is_unique), None)
 
 
 def _array(name: str) -> Origin:

@@ -118,7 +118,6 @@ class Labels(NamedTuple):
     role: str = "labels"  # or corrections, or check labels
     held_out: np.ndarray | bool = False  # the rows that a split keeps for validation or testing
     repeated: np.ndarray | bool = False  # the rows of our own output that were given before
-    has_ids: bool = True
     kind: str | None = None  # of target, if the source tells
 
 

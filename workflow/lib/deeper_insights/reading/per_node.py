@@ -167,12 +167,13 @@ class PerNode:
         if not columns.labels or set(columns.labels) <= set(_same_file(sheet, given)):
             return found
         own = labels.from_sheet(sheet, columns, self.edges, "labels")
-        share = marks.share_filled(own.labels, self.options)
+        cells = own.labels if not columns.masks else sheet.read(text=columns.labels).iloc[:, 0]
+        share = marks.share_filled(cells, self.options)
         is_sure = is_chosen or columns.labels[0] in (*columns.kinds, *sheet.named(names.ONLY_LABEL))
         if found and share >= 0.5 and not is_sure:  # a feature with a name such as `category`
             return found
         columns.leave_out(columns.labels, NO_FEATURE)
-        joins = share < 1 and sheet is not self.own_table and not columns.masks
+        joins = share < 1 and sheet is not self.own_table
         return [own, *found] if joins or not found else found
 
     def _leave_out_labels(

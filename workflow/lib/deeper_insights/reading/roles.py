@@ -54,7 +54,7 @@ def of_labels(sheet: Sheet, edges: Edges, items: list[str]) -> NodeColumns:
     elif len(found.labels) > 1 and not chosen:
         if not (sheet.has_header and all(are_booleans(sheet.column(i)) for i in found.labels)):
             raise sheet.unclear("label_columns")
-        if found.node == 0 and len(cells := sheet.column(0)) > 2 and are_booleans(cells):
+        if found.node == 0 and _are_flags(sheet, 0):
             found.node, found.labels = None, [0, *found.labels]
     return found
 
@@ -130,7 +130,12 @@ def node_column(sheet: Sheet, edges: Edges) -> int:
     others = [i for i in range(sheet.width)[:COLUMNS_TO_TRY] if i not in spared]
     # Beside a label, or a feature and its value, there is only room for the ids.
     room = 2 if sheet.role == "labels" else 3 if sheet.named(names.FEATURE) else 0
-    if others and sheet.width - len(unnamed) == room and known(others[0]):
+    if (
+        others
+        and sheet.width - len(unnamed) == room
+        and known(others[0])
+        and not _are_flags(sheet, others[0])
+    ):
         return others[0]
     likely = [
         i
@@ -176,7 +181,7 @@ def captions(sheet: Sheet, edges: Edges) -> list[int]:
 
     def holds_captions(cells: list[str]) -> bool:
         distinct = {cell for cell in cells if not is_gap(cell)}
-        are_names = are_words(cells) or edges.count_known(cells) > MOSTLY * len(cells)
+        are_names = are_words(cells) or cells == sheet.column(0)
         return len(cells) >= enough and len(distinct) > MOSTLY * len(cells) and are_names
 
     is_alone = sheet.role == "labels" and sheet.width - len(sheet.named({""})) <= 2
@@ -188,7 +193,7 @@ def captions(sheet: Sheet, edges: Edges) -> list[int]:
 def _chosen_labels(sheet: Sheet, items: list[str]) -> tuple[int | None, list[int]]:
     """Of several columns the first holds the ids, unless its cells are 0 and 1."""
     chosen = sheet.chosen("label_columns", items)
-    if len(chosen) > 1 and not (len(cells := sheet.column(chosen[0])) > 2 and are_booleans(cells)):
+    if len(chosen) > 1 and not _are_flags(sheet, chosen[0]):
         return chosen[0], chosen[1:]
     return None, chosen
 
@@ -216,6 +221,11 @@ def _label_columns(sheet: Sheet, node: int | None, edges: Edges) -> list[int]:
             return found
     are_flags = len(indicators) > 1 and all(are_booleans(sheet.column(i)) for i in indicators)
     return named or (indicators if are_flags and sheet.options.target else [])
+
+
+def _are_flags(sheet: Sheet, column: int) -> bool:
+    """Two rows of 0 and 1 could as well be ids."""
+    return len(cells := sheet.column(column)) > 2 and are_booleans(cells)
 
 
 def _is_mostly_blank(cells: list[str]) -> bool:
@@ -247,12 +257,8 @@ def _masks(sheet: Sheet) -> list[int]:
     masks = [i for i in masks if are_booleans(sheet.column(i))]
     if len(masks) > 1 or any("mask" in bare_name(sheet.top[i]) for i in masks):
         return masks
-    return [
-        i
-        for i in sheet.named(names.SPLIT)
-        if (cells := [cell for cell in sheet.below(i) if not is_gap(cell)])
-        and all(re.fullmatch(names.PART_OF_SPLIT, cell.lower()) for cell in cells)
-    ]
+    parts = re.compile(f"{names.TRAINING}|{names.HELD_OUT}", re.IGNORECASE)
+    return [i for i in sheet.named(names.SPLIT) if any(map(parts.fullmatch, sheet.below(i)))]
 
 
 # Features

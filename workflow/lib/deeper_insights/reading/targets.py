@@ -44,7 +44,10 @@ def read(table: LabelTable, options: Options) -> Targets:
     kind, reason = _kind(table, options)
     summary += table.as_numbers(options) if kind == "number" else table.as_names(kind == "tags")
     given, corrections, check = table.by_node(as_tags=kind == "tags")
-    positive = _positive(table, given if len(given) else corrections, kind, options)
+    is_open = options.positive is not None or given.empty  # else corrections change no target
+    positive = _positive(
+        table, pd.concat([given, corrections]) if is_open else given, kind, options
+    )
     if positive is not None:
         answers = {positive} | ({"yes", "Yes"} - set(given.explode()))
         given, corrections, check = (_are_among(c, answers) for c in (given, corrections, check))
@@ -104,15 +107,16 @@ def _kind(table: LabelTable, options: Options) -> tuple[str, str]:
     cells = rows["label"].unique()
     if any(isinstance(cell, frozenset) and len(cell) > 1 for cell in cells):
         return "tags", "some nodes have several"
-    has_digits = any(re.search(r"\d", str(cell)) for cell in cells)
-    if has_digits and options.positive is None and options.target is None:
+    mark, has_rows = label_kinds.separator(cells), has_several_rows(rows)
+    # Tags may be numbered. But a comma may be a number's, and a measurement may be given twice.
+    digits = r"\d[.,]\d" if has_rows else r"\d"
+    may_be_numbers = mark in (None, ",") and any(re.search(digits, str(cell)) for cell in cells)
+    if may_be_numbers and options.positive is None and options.target is None:
         values, headings = table.numbers(rows, options), [part.name for part in table.parts]
         if reason := label_kinds.why_numbers(rows["label"], values, headings, table.where):
             return "number", reason
-    if label_kinds.separator(cells):
-        return "tags", "some cells list several that recur"
-    if has_several_rows(rows):
-        return "tags", "some nodes have a row for each of several"
+    if mark or has_rows:
+        return "tags", "some nodes have several, which recur"
     return "class", "each label is one name or code"
 
 

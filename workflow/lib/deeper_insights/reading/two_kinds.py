@@ -114,7 +114,12 @@ def _has_two_kinds(edges: Edges, options: Options) -> bool:
         return len(set(_header(edges))) > 1
     stems = set(map(_without_side, edges.header))
     is_familiar = (names.SOURCE | names.TARGET) & set(map(bare_name, edges.header))
-    if is_familiar or len(stems) < 2 or min(map(len, stems)) < 3 or any(map(ROLE.search, stems)):
+    if (
+        is_familiar
+        or len(stems) < 2
+        or min(map(len, edges.header)) < 3
+        or any(map(ROLE.search, stems))
+    ):
         return False
     numbers = ids.compact(edges.nodes)
     if numbers.dtype.kind not in "iu":  # a name on both sides is no coincidence
