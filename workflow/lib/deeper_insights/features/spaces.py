@@ -51,7 +51,7 @@ def embed(graph: Graph) -> np.ndarray:
 def _spaces(graph: Graph, keys: NodeKeys) -> Spaces:
     def start(x: sp.csr_array, count: int) -> np.ndarray:
         """From the nodes' side, so that the order of the columns does not matter either."""
-        return x.T @ keys.signals(count)
+        return smoothed.orthonormal(x.T @ keys.signals(count))
 
     links = smoothed.topics(graph.adjacency.astype(np.float32), start, LINK_DIMENSIONS)
     if not graph.has_features:

@@ -9,7 +9,7 @@ from pandas.util import hash_array
 
 from deeper_insights.graphs.graph import Graph
 
-ROUNDS = 2  # of colour refinement; a new edge changes the keys within so many hops
+ROUNDS = 3  # of colour refinement; a new edge changes the keys within so many hops
 BITS = 64
 
 
@@ -24,7 +24,7 @@ class NodeKeys:
             colours = hash_array(hash_array(colours) + around)
         sizes = _row_sums(np.abs(features.data), features.indptr)
         # Only nodes that are alike in all of this are left in the order of their ids.
-        order = np.lexsort([sizes, colours])
+        order = np.lexsort([_row_sums(features.indices, features.indptr), sizes, colours])
         self.ranks = order.argsort()
         among_alike = self.ranks - colours[order].searchsorted(colours)
         self.keys = hash_array(colours + among_alike.astype("u8"))

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from deeper_insights.expansion.centres import STRESS, Centres, hub_votes
 from deeper_insights.features import spectral
 from deeper_insights.features.relevance import related_features
-from deeper_insights.features.spaces import Spaces, oriented, prepared
+from deeper_insights.features.spaces import LINK_DIMENSIONS, Spaces, oriented, prepared
 from deeper_insights.features.structural import directions, typed_degrees
 from deeper_insights.graphs.graph import Graph, inverse, per_graph
 from deeper_insights.graphs.keys import NodeKeys
@@ -63,7 +63,7 @@ class Inputs:
 
     @cached_property
     def communities(self) -> Table:
-        count = min(COMMUNITIES, MOST_COMMUNITY_VALUES // self.graph.nodes)
+        count = np.clip(MOST_COMMUNITY_VALUES // self.graph.nodes, LINK_DIMENSIONS, COMMUNITIES)
         vectors = spectral.communities(self.plain.adjacency, self.keys.signals(count))
         return self.sample.standardised(Shortened(oriented(vectors)))
 

@@ -53,8 +53,6 @@ def fit(graph: Graph, target: Target, spaces: np.ndarray) -> Fit:
     ranked = sorted(model.stack.weights.items(), key=lambda item: -item[1])
     model = model.with_weights({name: w for name, w in ranked if w > LEAST_SHARE * total})
     outputs = by_rows(model.__getitem__, graph.nodes)
-    # A background node was learnt from as a zero, so it needs the outputs that hide it.
-    outputs[problem.examples.nodes] = hidden = model.widened(model.stack.out_of_fold)
     outputs[target.rows] = target.outputs
 
     total = sum(model.stack.weights.values())
@@ -64,7 +62,7 @@ def fit(graph: Graph, target: Target, spaces: np.ndarray) -> Fit:
     }
     shares = {title: contribution.weight for title, contribution in contributions.items()}
     why = reason(problem, outputs, shares)
-    return Fit(outputs, contributions, why, hidden[problem.given])
+    return Fit(outputs, contributions, why, model.widened(model.stack.out_of_fold[problem.given]))
 
 
 def score_views(inputs: Inputs, target: Target, views: dict[str, View]) -> Problem:

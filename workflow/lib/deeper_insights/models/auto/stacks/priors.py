@@ -25,7 +25,7 @@ def prior_weights(problem: Problem, sample: dict[str, np.ndarray]) -> np.ndarray
         return max(float(np.mean(sample[first] * sample[second])), 0)
 
     communities = agreement("walk", "links")
-    weights = {"linear": 0.05, "forest": 0.3}
+    weights = {"linear": 0.05, "relevant": 0.3}
     if problem.inputs.has_features:
         # Smoothing the features helps only if they follow the edges. Else one of the two misleads.
         together = min(agreement("own_clusters", "neighbours") / FULL_AGREEMENT, 1)

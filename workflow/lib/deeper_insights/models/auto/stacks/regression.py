@@ -18,11 +18,12 @@ from deeper_insights.models.auto.tables import ROUNDING, subsample
 # The means of the weights' Gaussian prior, and their deviations.
 FOR_NUMBERS = {"forest": 0.5, "linear": 0.4, "surroundings": 0.05, "walk": 0.05}
 FOR_INDICATORS = {
-    "forest": 0.2,
-    "linear": 0.2,
+    "forest": 0.3,
+    "linear": 0.3,
+    "own": 0.1,
     "surroundings": 0.2,
     "communities": 0.1,
-    "walk": 0.4,
+    "walk": 0.5,
     "self_training": 0.5,
 }
 NUMBERS_DEVIATION, INDICATORS_DEVIATION = 0.22, 0.15

@@ -10,6 +10,7 @@ from deeper_insights.models.auto.views import (
     forest,
     kernel,
     linear,
+    relevant,
     self_training,
     walks,
 )
@@ -35,5 +36,6 @@ VIEWS = {
     "walk": View("nearby labels", walks.nearby_labels),
     "column": View("one telling column", column.best_column),
     "linear": View("single features and edges", linear.single_inputs),
+    "relevant": View("the most telling inputs", relevant.relevant_descriptors),
     "forest": View("decision trees", forest.trees),
 }

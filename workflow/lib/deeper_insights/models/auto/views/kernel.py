@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from deeper_insights.graphs.products import Nodes
+from deeper_insights.models.auto.inputs import COMMUNITIES, MOST_COMMUNITY_VALUES
 from deeper_insights.models.auto.problem import Examples, Problem, Scores
 from deeper_insights.models.auto.tables import Masked, Table, subsample
 
@@ -34,9 +35,12 @@ def shared_neighbours(problem: Problem) -> Scores:
 
 
 def communities(problem: Problem) -> Scores | None:
-    if problem.inputs.has_features and problem.examples.are_classes:
+    """Classes gain little from it, so they spare its time where there are features or many nodes."""
+    inputs = problem.inputs
+    is_large = inputs.graph.nodes * COMMUNITIES > MOST_COMMUNITY_VALUES
+    if problem.examples.are_classes and (inputs.has_features or is_large):
         return None
-    return _on(problem, problem.inputs.communities, edges_alone=True)
+    return _on(problem, inputs.communities, edges_alone=True)
 
 
 def role(problem: Problem) -> Scores:

@@ -17,24 +17,27 @@ from deeper_insights.models.auto.tables import ROUNDING, Table, subsample
 
 ITERATIONS, TOLERANCE = 30, 0.02  # of conjugate gradients; a closer solution predicts no better
 RIDGE = 0.5  # for each kind of input, whose variance is 1
+FACTORS, CHOSEN_BY = 3.0 ** np.arange(-4, 3), 500  # on it, and the examples that choose one
 UNRELATED = 0.2  # the deviation of the columns that are related to nothing else
 SCALED_BY = 2000  # labelled nodes, on which each kind of input is brought to the same variance
 
 
 @dataclass(frozen=True)
 class Linear:
-    own: list[sp.csr_array]
+    parts: list[sp.csr_array]  # a node's own inputs, and last those that are averaged by `mean`
+    columns: list[np.ndarray]  # of each part, those that have slopes
     slopes: list[np.ndarray]
     mean: sp.csr_array
-    neighbours_slopes: np.ndarray  # for the mean of the first of `own`
     offset: np.ndarray
 
     def __getitem__(self, nodes: Nodes) -> np.ndarray:
-        scores = self.offset + sum(x[nodes] @ w for x, w in zip(self.own, self.slopes, strict=True))
-        if self.own[0].shape[1]:
+        *own, last = zip(self.parts, self.columns, self.slopes, strict=True)
+        scores = self.offset + sum(part[nodes][:, columns] @ slopes for part, columns, slopes in own)
+        part, columns, slopes = last
+        if len(columns):
             mean = self.mean[nodes]
-            around = np.unique(mean.indices)
-            scores += mean[:, around] @ (self.own[0][around] @ self.neighbours_slopes)
+            around = np.flatnonzero(np.bincount(mean.indices))
+            scores += mean[:, around] @ (part[around][:, columns] @ slopes)
         return scores
 
 
@@ -55,9 +58,12 @@ def single_inputs(problem: Problem) -> Scores:
         Part(problem.telling),
         Part(sp.csr_array(measurements)),
     ]
-    return problem.cross_validate(
-        LinearRidge(parts, inputs.neighbours.mean, examples, RIDGE * examples.noise).fit
-    )
+    ridge = LinearRidge(parts, inputs.neighbours.mean, examples, RIDGE)
+    if not examples.are_classes and len(examples.nodes) > 2:
+        ridge.choose_penalty(examples)
+    scores = problem.cross_validate(ridge.fit)
+    # A later view reads them too, and one pass over all nodes is quicker than two in pieces.
+    return scores._replace(table=inputs.sample.whole(scores.table))
 
 
 class LinearRidge:
@@ -83,16 +89,26 @@ class LinearRidge:
         rows = rows[:, self.columns]
         self.rows = with_values(rows, rows.data * self.factors[rows.indices])
 
+    def choose_penalty(self, examples: Examples) -> None:
+        """A quantity may follow its inputs exactly, or hardly at all. Leave-one-out tells which."""
+        from sklearn.linear_model import RidgeCV  # a slow import, which classes are spared
+
+        some = subsample(np.arange(len(examples.nodes)), CHOSEN_BY)
+        if self.rows[some].nnz:
+            search = RidgeCV(self.ridge * FACTORS, gcv_mode="eigen")
+            self.ridge = float(
+                search.fit(self.rows[some].astype(float), examples.outputs[some]).alpha_
+            )
+
     def fit(self, examples: Examples) -> Table:
         rows = self.rows[np.isin(self.known, examples.nodes)]
         means = examples.outputs.mean(axis=0)
         slopes = _ridge(rows, examples.outputs - means, self.ridge)
         offset = -(rows @ slopes).mean(axis=0) + means
         slopes *= self.factors[:, None]
-        wide = np.zeros((self.starts[-1], len(means)), dtype=np.float32)
-        wide[self.columns] = slopes
-        *of_own, of_neighbours = np.split(wide, self.starts[1:-1])
-        return Linear(self.own, of_own, self.mean, of_neighbours, offset)
+        cuts = self.columns.searchsorted(self.starts[1:-1])
+        columns = [each - start for each, start in zip(np.split(self.columns, cuts), self.starts, strict=False)]
+        return Linear([*self.own, self.own[0]], columns, np.split(slopes, cuts), self.mean, offset)
 
 
 def _factor(rows: sp.csr_array) -> float:
