@@ -105,6 +105,7 @@ def test_the_users_columns_are_kept(command, tmp_path, capsys, kind):
     assert list(table.index[table["source"] == "given"]) == ["007", "7", "节点"]
 
 
+@pytest.mark.slow
 def test_a_full_disk_gives_one_line_and_keeps_the_earlier_output(command, tmp_path):
     """A limit on the size of files stands in for the disk: the table or the picture passes it."""
     script = """
@@ -250,6 +251,7 @@ def test_an_unusable_method_is_refused(method, message):
         predict(TRIANGLES, {"a": "x", "f": "y"}, method=method)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [None, "union"])
 def test_a_long_ring_is_never_made_dense(method):
     script = f"""
@@ -267,8 +269,9 @@ print(deeper_insights.core.logs.peak_megabytes(), right.mean())
     assert accuracy > (0.9 if method is None else 0.3)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(60))
 def test_any_tiny_graph_gets_probabilities(seed):
     rng = np.random.default_rng(seed)
     nodes = rng.integers(2, 12)

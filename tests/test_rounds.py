@@ -60,6 +60,7 @@ def saved(tmp_path_factory):
     return path, predict(labels=TEAMS, save_model=path, **TICKETS)
 
 
+@pytest.mark.slow
 def test_a_saved_model_answers_alike_for_every_caller(saved, tmp_path, monkeypatch):
     path, table = saved
     loaded = NodeClassifier.load(path)

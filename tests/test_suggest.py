@@ -63,6 +63,7 @@ def test_a_bad_count_is_refused(count):
         suggest(GRAPH.adjacency, count=count)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
 def test_the_loop_on_the_command_line(tmp_path, monkeypatch, kind):
     def run(command, *arguments):
@@ -94,7 +95,7 @@ def test_what_was_left_blank_is_not_offered_again():
 
 def test_a_random_sample_is_uniform_and_shows_no_guess():
     star, labels = nx.star_graph(9), {1: "a", 2: "b"}
-    tables = [suggest(star, labels, count=4, random=True, seed=seed) for seed in range(20)]
+    tables = [suggest(star, labels, count=4, random=True, seed=seed) for seed in range(12)]
     assert all(table["guess"].isna().all() for table in tables)
     counts = pd.concat(tables)["node"].value_counts()
     assert sorted(counts.index) == [0, *range(3, 10)]

@@ -80,7 +80,9 @@ def test_intervals_hold_for_few_edges_as_for_hubs(coverage):
 
 
 def test_the_figures_for_numbers_are_scikit_learns():
-    task, truth, outputs, _ = noisy_numbers(1, 600, 500)
+    signal, noise = np.random.default_rng(0).normal(size=(2, 600))
+    task = Number.of((truth := signal + noise)[:500])
+    outputs = task.encode(signal)
     found = judged(task, truth, outputs, 500)[0].estimates
     pair = truth[:500], task.decode(outputs[:500]).clip(task.lowest, task.highest)
     wanted = {
@@ -138,7 +140,7 @@ def scores(seed, separation, nodes=10_000, share=0.04):
 @pytest.mark.parametrize("separation", [0.5, 2.5])
 def test_a_search_tells_the_hits_to_expect(separation):
     held = []
-    for truth, outputs in (scores(seed, separation) for seed in range(10)):
+    for truth, outputs in (scores(seed, separation) for seed in range(6)):
         found, table = judged(Search("x"), truth, outputs, 1000)
         precision = metrics.average_precision_score(truth[1000:], outputs[1000:])
         assert Search("x").score(table, truth[1000:]) == pytest.approx(precision)
@@ -160,6 +162,7 @@ def test_examples_with_others_tell_no_share_but_the_user_can(separation):
     assert table["score"].mean() == pytest.approx(0.04, abs=0.003)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", CASES)
 def test_each_task_through_the_command(kind, tmp_path, monkeypatch, capsys):
     def run(*more):

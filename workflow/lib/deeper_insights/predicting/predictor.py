@@ -67,7 +67,9 @@ class Predictor:
         self, data: Dataset, wishes: Wishes = NO_WISHES, folds: int = 0, previous: Any = None
     ) -> Result:
         """Without `folds` the result has no estimate. `previous` is an earlier output."""
-        task_of(data.target).check(wishes)
+        (task := task_of(data.target)).check(wishes)
+        if not task.can_learn(data.target.values):
+            raise InputError("labels: they are all the same, so there is nothing to learn from.")
         learner, previous = self.learner(data), read_previous(previous, data)
         fit = learner.outcome(self.method, Run(data.target, (self.config["seed"], "predict")))
         return Result(data, fit, learner, self.method, self.config, wishes, folds, previous)

@@ -34,7 +34,7 @@ FEWEST_HITS = 5  # among the labels; fewer tell nothing of where the hits lie
 SHARES = 7  # that are tried, of those that a random sample leaves possible
 WATCHED = 100  # the first ranks, which a node is said to enter or leave
 NEARLY_NONE = 1e-6  # the least that the output's six decimals tell from none
-TYPICAL_TOP = 0.1  # if half the examples rank in this share, one in the lower half is suspect
+TYPICAL_TOP = 0.2  # if half the examples rank in this share, one in the lower half is suspect
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from deeper_insights.uncertainty.sample import Sample
 LEVEL = 0.95
 Z = float(ndtri((1 + LEVEL) / 2))
 FEWEST_TERMS = 10  # if fewer make up most of a sum, its mean says little of the next ones
-TAIL = (0.7, 0.95)
+TAIL, FEWEST_IN_TAIL = (0.7, 0.95), 4  # fewer will do there, as a log-normal tail is a heavy one
 
 
 class Estimate(NamedTuple):
@@ -57,9 +57,8 @@ def is_steady(terms: np.ndarray) -> bool:
     terms = terms / (terms.max() or 1)
     lower, upper = np.quantile(terms, TAIL)
     spread = np.log(upper / lower) / np.ptp(ndtri(TAIL)) if lower else 0
-    least = min(FEWEST_TERMS, len(terms) / 4)
-    is_light = len(terms) * np.exp(-(spread**2)) >= least
-    return bool(is_light and terms.sum() ** 2 >= least * (terms**2).sum())
+    seen = terms.sum() ** 2 >= min(FEWEST_TERMS, len(terms) / 6) * (terms**2).sum()
+    return bool(seen and len(terms) * np.exp(-(spread**2)) >= min(FEWEST_IN_TAIL, len(terms) / 6))
 
 
 def median(sample: Sample, values: np.ndarray) -> Estimate:
