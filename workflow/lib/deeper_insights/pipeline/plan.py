@@ -50,9 +50,8 @@ class Plan:
         self.teachers = {need.id for need in needs if isinstance(need, Method)}
         graphs = config["graphs"].items()
         self.reading_options = {n: reading_options(n, own, config["device"]) for n, own in graphs}
-        self.encoders = {
-            to: own["encoder"] for _, own in graphs if (to := encoder_to_download(own))
-        }
+        folders = {encoder_to_download(own): own.get("encoder") for _, own in graphs}
+        self.encoders = {folder: model for folder, model in folders.items() if folder}
 
         specs = [
             replace(spec, study=study)

@@ -53,9 +53,7 @@ def batch_minutes(
     def amount(wildcards: Any, input: Any, attempt: int) -> int:
         size = 1 + _megabytes([input.graph]) / DOUBLING_MB
         seconds = runs(wildcards) * size * sum(map(_seconds, parts(wildcards)))
-        return fixed(wildcards, [input.graph, *input.embeddings], attempt) + attempt * math.ceil(
-            seconds / 60
-        )
+        return attempt * (_without_runs(fixed, wildcards, input) + math.ceil(seconds / 60))
 
     return amount
 
@@ -65,9 +63,7 @@ def batch_memory(fixed: Resource, runs: Callable[[Any], int]) -> Resource:
 
     def amount(wildcards: Any, input: Any, attempt: int) -> int:
         megabytes = runs(wildcards) * _nodes(Path(input.graph)) * BYTES_PER_NODE_AND_RUN / 2**20
-        return fixed(wildcards, [input.graph, *input.embeddings], attempt) + attempt * math.ceil(
-            megabytes
-        )
+        return attempt * (_without_runs(fixed, wildcards, input) + math.ceil(megabytes))
 
     return amount
 
@@ -78,6 +74,11 @@ def study_minutes(usual: Resource, measured: Callable[[Any], Measured]) -> Resou
         return math.ceil(usual(wildcards, input, attempt) * max(1, runs / USUAL_STUDY_RUNS))
 
     return amount
+
+
+def _without_runs(fixed: Resource, wildcards: Any, input: Any) -> int:
+    """From the inputs that do not grow with the runs."""
+    return fixed(wildcards, [input.graph, *input.embeddings], 1)
 
 
 def _seconds(part: Step | Method) -> float:
