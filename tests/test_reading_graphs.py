@@ -257,15 +257,13 @@ def test_extreme_weights_keep_their_order():
     assert (np.diff(kept) > 0).all()
 
 
-@pytest.mark.parametrize("what", ["rows", "nodes"])
 @pytest.mark.parametrize("name", ["e.csv", "e.csv.gz"])
-@pytest.mark.parametrize("prefix", ["", "n"])
-def test_a_limit_is_applied_before_the_rest_is_read(tmp_path, monkeypatch, what, name, prefix):
-    monkeypatch.setitem(limits.LIMITS, what, 100)
+def test_a_limit_is_applied_before_the_rest_is_read(tmp_path, monkeypatch, name):
+    monkeypatch.setitem(limits.LIMITS, "rows", 100)
     monkeypatch.setattr(sheet, "ROWS_AT_ONCE", 50)
-    rows = "".join(f"{prefix}{i},{prefix}{i + 1}\n" for i in range(2000))
+    rows = "".join(f"{i},{i + 1}\n" for i in range(2000))
     text = (rows + 'a row, that "cannot", be, read\n').encode()
-    with pytest.raises(InputError, match=f"{what} exceed the limit of 100"):
+    with pytest.raises(InputError, match="rows exceed the limit of 100"):
         read(saved(tmp_path, name, gzip.compress(text) if name.endswith("gz") else text))
 
 

@@ -76,6 +76,11 @@ def are_booleans(cells: list[str]) -> bool:
     return {cell.lower() for cell in cells if not is_gap(cell)} <= TRUTHS.keys()
 
 
+def are_flags(cells: list[str]) -> bool:
+    """Booleans that cannot be ids, as two rows of 0 and 1 could."""
+    return len(cells) > 2 and are_booleans(cells)
+
+
 def is_counter(cells: list[str]) -> bool:
     """Whether these are row numbers, from 0 or 1."""
     return any(cells == [str(start + i) for i in range(len(cells))] for start in (0, 1))

@@ -10,7 +10,7 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.reading import headers, ids
 from deeper_insights.reading.feature_matrix import FeatureMatrix
 from deeper_insights.reading.features import Features, Placed
-from deeper_insights.reading.label_table import LabelTable
+from deeper_insights.reading.labels.table import LabelTable
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Labels, Origin, marked
 
@@ -58,7 +58,7 @@ def check_across(
 ) -> list[str]:
     """Refuse nodes that another input lacks, or else say how many were accepted."""
     used = [placed for placed in features if encoded.uses(placed[0])]
-    origins = [part.origin for part, _ in (*graphs, *features)] + [p.origin for p in labels.parts]
+    origins = _origins(graphs, features) + [part.origin for part in labels.parts]
     accepted = []
     for missing in (
         *_without_features(graphs, used, len(nodes)),
@@ -95,7 +95,7 @@ def _unknown(
     graphs: list[tuple[Edges, np.ndarray]], features: list[Placed], labels: LabelTable
 ) -> Iterator[Missing]:
     known = marked(len(labels.nodes), *(rows for _, rows in (*graphs, *features)))
-    where = " and ".join(dict.fromkeys(part.origin.name for part, _ in (*graphs, *features)))
+    where = " and ".join(dict.fromkeys(origin.name for origin in _origins(graphs, features)))
     for number, part in enumerate(labels.parts):
         rows = labels.rows[labels.rows["part"] == number]
         if len(strays := rows[~known[rows["node"].to_numpy(int)]]):
@@ -103,6 +103,10 @@ def _unknown(
             yield Missing(
                 "labelled node", strays["node"].unique(), *place, 2 * len(strays) <= len(rows)
             )
+
+
+def _origins(graphs: list[tuple[Edges, np.ndarray]], features: list[Placed]) -> list[Origin]:
+    return [edges.origin for edges, _ in graphs] + [part.origin for part, _ in features]
 
 
 def _advice(missing: Missing, absent: pd.Index, present: pd.Index, origins: list[Origin]) -> str:

@@ -13,10 +13,11 @@ from deeper_insights.features.columns.encoder import TableEncoder
 from deeper_insights.graphs.classification import class_numbers
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.target import Target
-from deeper_insights.reading import consistency, ids, limits, targets, weights
+from deeper_insights.reading import consistency, ids, limits, weights
 from deeper_insights.reading.feature_matrix import FeatureMatrix, encode
 from deeper_insights.reading.features import Features, Placed
-from deeper_insights.reading.label_table import LabelTable
+from deeper_insights.reading.labels import targets
+from deeper_insights.reading.labels.table import LabelTable
 from deeper_insights.reading.links import SharedValues, shared_values
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Kept, Labels, Origin, marked
@@ -196,10 +197,10 @@ def _is_complete(
     part: Labels, rows: np.ndarray, graphs: list[tuple[Edges, np.ndarray]], count: int
 ) -> bool:
     """Whether labels have a row for every node, or for every one on one side of the edges."""
-    listed, (edges, linked) = marked(count, rows), graphs[0]
-    sides = [linked[edges.side(end)] for end in (0, 1)] if edges.ends.size else [np.arange(count)]
-    is_two_mode = not np.intersect1d(sides[0], sides[-1]).size
-    pools = sides if is_two_mode else [np.concatenate(sides)]
+    listed = marked(count, rows)
+    starts, ends = (marked(count, *(at[g.side(end)] for g, at in graphs)) for end in (0, 1))
+    sides = [starts | ends] if (starts & ends).any() else [starts, ends]
+    pools = sides if starts.any() else [np.ones(count, dtype=bool)]
     return part.origin.role == "nodes" or any(listed[pool].all() for pool in pools)
 
 

@@ -3,12 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from deeper_insights.reading import headers, ids, marks, names, stray_rows
+from deeper_insights.features.columns.column import GAPS
+from deeper_insights.reading import headers, ids, names, stray_rows
+from deeper_insights.reading.cells import shape
 from deeper_insights.reading.edge_roles import EdgeColumns, of_edges
 from deeper_insights.reading.parts import Edges, Origin
 from deeper_insights.reading.sheet import Sheet
 
 FEW_TYPES = 3  # so many are types even if hardly any occurs twice
+IDS_TO_COMPARE = 1000
 
 
 def from_list(sheet: Sheet) -> Edges:
@@ -24,7 +27,7 @@ def from_list(sheet: Sheet) -> Edges:
     count = len(rows)  # one range for both sides, as joining two would spell them out
     both = [rows[i].set_axis(range(at * count, (at + 1) * count)) for at, i in enumerate(sides)]
     codes, nodes = ids.numbered(ids.joined(both) if origin.is_file else pd.concat(both))
-    edges = Edges(nodes, marks.blanked(codes.reshape(2, -1), nodes), None, origin)
+    edges = Edges(nodes, _blanked(codes.reshape(2, -1), nodes), None, origin)
     if not (is_whole := edges.ends.min(axis=0) >= 0).all():
         sources, targets = (side[side >= 0] for side in edges.ends[:, ~is_whole])
         edges.lone, edges.ends, rows = (sources, targets), edges.ends[:, is_whole], rows[is_whole]
@@ -48,6 +51,22 @@ def from_tables(sheet: Sheet, nodes: pd.Index, origin: Origin) -> Edges:
         origin.how.append(f"weights from '{sheet.name(columns.weight)}'")
     edges = Edges(nodes, nodes.get_indexer(ends).reshape(2, -1), None, origin)
     return _with_attributes(edges, sheet, rows, columns, ".")
+
+
+def _blanked(ends: np.ndarray, nodes: pd.Index) -> np.ndarray:
+    """With -1 for a mark like NA, unless it is used as ids are and its partners have edges."""
+    text = ids.as_text(nodes[nodes < 0] if nodes.dtype.kind == "i" else nodes)
+    is_mark = text.str.lower().isin(GAPS | {"-1"})
+    if not is_mark.any():
+        return ends
+    shapes = set(map(shape, text[~is_mark][:IDS_TO_COMPARE]))
+    degrees = np.bincount(ends[ends >= 0])
+    for name, mark in zip(text[is_mark], ids.positions(text[is_mark], nodes), strict=True):
+        partners = ends[::-1][ends == mark]
+        is_usual = shape(name) in shapes or (ends == mark).any(axis=1).all()
+        if not is_usual or 2 * np.sum(degrees[partners] > 1) <= len(partners):
+            ends = np.where(ends == mark, -1, ends)
+    return ends
 
 
 def _with_attributes(

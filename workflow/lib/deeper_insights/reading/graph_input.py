@@ -40,8 +40,9 @@ class GraphInput:
         elif sp.issparse(graph) or isinstance(graph, np.ndarray):
             found = cls(_from_matrix(arrays.Stored(graph, objects.graph_origin()), 0, options))
         elif files.suffix(graph) in arrays.FILES:
-            matrix, *own = arrays.graph_in(Path(graph))
-            found = cls(_from_matrix(matrix, int(files.suffix(graph) == ".mtx"), options), *own)
+            matrix, labels, features = arrays.graph_in(Path(graph))
+            first = 1 if files.suffix(graph) == ".mtx" else 0
+            found = cls(_from_matrix(matrix, first, options), labels, features)
         elif kind := graph_files.format_of(graph):
             links, nodes, numbered, warnings = graph_files.read(graph, options.encoding)
             found = _from_tables(links, nodes, Origin(str(graph), "edge", [kind]), options)

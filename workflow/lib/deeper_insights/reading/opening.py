@@ -9,11 +9,10 @@ from typing import Any
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.features.columns.column import MOSTLY
-from deeper_insights.reading import files, headers, names, own_output, roles, stray_rows
-from deeper_insights.reading.cells import are_numbers, is_counter
+from deeper_insights.reading import files, headers, id_column, names, roles, stray_rows
 from deeper_insights.reading.formats import arrays, graph_files
 from deeper_insights.reading.graph_input import GraphInput
+from deeper_insights.reading.labels import own_output
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges, Origin
 from deeper_insights.reading.sheet import PARQUET, Sheet
@@ -36,8 +35,7 @@ def opened(source: Any, role: str, options: Options, known: Iterable[Any], name:
     if isinstance(source, pd.DataFrame):
         return Sheet(source, role, options, origin)
     if not files.is_path(source) or files.suffix(source) in arrays.FILES:
-        stored = arrays.stored(source, role)
-        return stored if files.is_path(source) else stored._replace(origin=_array(name or role))
+        return arrays.stored(source, role, name)
     if graph_files.format_of(source):
         graph = GraphInput.of(source, Options(encoding=options.encoding))
         return graph.named(list(map(str, known)), options)[1]
@@ -67,7 +65,7 @@ def load(sheet: Sheet, edges: Edges, others: list[Sheet]) -> None:
     items = [name for name, _, kind in declared if kind != "number"]
     items += [*options.listed("label_columns"), *options.listed("feature_columns")[:1]]
     chosen = (i for item in items for i in sheet.matches(item))
-    sheet.load({roles.node_column(sheet, edges), *sheet.named(names.LABEL), *chosen})
+    sheet.load({id_column.node_column(sheet, edges), *sheet.named(names.LABEL), *chosen})
 
 
 def rows_as_nodes(source: Any) -> Edges:
@@ -80,7 +78,8 @@ def rows_as_nodes(source: Any) -> Edges:
             range(count) if source.nodes is None else source.nodes, source.origin
         )
     load(sheet, Edges.none_among([], sheet.origin), [])
-    sheet.id_column = _ids_without_edges(sheet)
+    declared = roles.declared_node(sheet, sheet.options.listed("label_columns"))
+    sheet.id_column = id_column.without_edges(sheet) if declared is None else declared
     if sheet.id_column is None:
         sheet.number_rows()
     return listed_nodes(sheet)
@@ -92,24 +91,6 @@ def listed_nodes(sheet: Sheet) -> Edges:
     origin = sheet.origin.copy()
     rows = stray_rows.dropped_from_nodes(sheet.read([node]), sheet, node, known, origin)
     return known.with_nodes(rows[node].dropna().unique())
-
-
-def _ids_without_edges(sheet: Sheet) -> int | None:
-    """No edges tell which cells are ids, so a column has to be named or to look like them."""
-    declared = roles.declared_node(sheet, sheet.options.listed("label_columns"))
-    for column in (declared, *sheet.named(names.NODE - {"name", "index"})):
-        if column is not None:
-            return column
-    cells = sheet.column(0)
-    are_codes = sum(" " not in cell for cell in cells) > MOSTLY * len(cells)
-    looks_so = is_counter(cells) if are_numbers(cells) else are_codes
-    first = [0] if sheet.width > 1 and (looks_so or names.ID_OF.fullmatch(sheet.name(0))) else []
-    candidates = (*first, *sheet.named({"name", "index"}), *sheet.row_names())
-    return next((i for i in candidates if sheet.read(text=[i])[i].dropna().is_unique), None)
-
-
-def _array(name: str) -> Origin:
-    return Origin(name, "row", ["an array"], is_file=False)
 
 
 def _json(source: Any, options: Options) -> dict[str, Any] | None:

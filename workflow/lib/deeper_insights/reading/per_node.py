@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import features, files, ids, labels, marks, names, roles, stray_rows
+from deeper_insights.reading import features, files, ids, names, roles, stray_rows
 from deeper_insights.reading.cells import NUMBER, as_names, bare_name, is_gap
 from deeper_insights.reading.features import Features
 from deeper_insights.reading.formats import arrays
+from deeper_insights.reading.labels import marks, own_output, written
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Kept, Labels
 from deeper_insights.reading.roles import NodeColumns
@@ -83,7 +84,7 @@ class PerNode:
 
     def read_kept(self) -> list[Kept]:
         """The columns that `keep_columns` names, each from the first table that has it."""
-        items, kept, seen = self.options.listed("keep_columns"), [], set()
+        items, kept, seen = self.options.listed("keep_columns"), [], set[str]()
         wanted = [item for item in items if item != "all"]
         for sheet in sheets(self.table, self.features, *self.labels, self.own_table):
             columns = self.roles.get(sheet, NodeColumns(sheet.id_column))
@@ -139,17 +140,17 @@ class PerNode:
 
     def _labels(self, source: Any, items: dict[Sheet, list[str]], role: str = "labels") -> Labels:
         if not isinstance(source, Sheet):
-            return labels.from_array(source, self.edges, self.options, role)
+            return written.from_array(source, self.edges, self.options, role)
         columns = roles.of_labels(source, self.edges, items.get(source, []))
         self.roles |= {source: columns} if role == "labels" else {}
-        return labels.from_sheet(source, columns, self.edges, role)
+        return written.from_sheet(source, columns, self.edges, role)
 
     def _further(self, source: Any, role: str) -> Labels:
         """Text names a column of the node table. A table has `label_columns` only if they fit."""
         if isinstance(source, str) and (sheet := self.table) is not None:
             columns = NodeColumns(self.roles[sheet].node, sheet.matches(source))
             self.roles[sheet].leave_out(columns.labels, NO_FEATURE)
-            return labels.from_sheet(sheet, columns, self.edges, role)
+            return written.from_sheet(sheet, columns, self.edges, role)
         source = source if isinstance(source, Sheet | arrays.Stored) else self.own_table
         items = self.options.listed("label_columns")
         fitting = [s for s in sheets(source) if all(map(s.matches, items)) and not _is_plain(s)]
@@ -166,7 +167,7 @@ class PerNode:
         """A node table's labels join those `found`, unless it has one for every node."""
         if not columns.labels or set(columns.labels) <= set(_same_file(sheet, given)):
             return found
-        own = labels.from_sheet(sheet, columns, self.edges, "labels")
+        own = written.from_sheet(sheet, columns, self.edges, "labels")
         cells = own.labels if not columns.masks else sheet.read(text=columns.labels).iloc[:, 0]
         share = marks.share_filled(cells, self.options)
         is_sure = is_chosen or columns.labels[0] in (*columns.kinds, *sheet.named(names.ONLY_LABEL))
@@ -231,8 +232,8 @@ def sheets(*sources: Any) -> list[Sheet]:
 
 
 def _is_plain(sheet: Sheet) -> bool:
-    """As `suggest` and the page write it."""
-    return bool(sheet.named({"node"}) and sheet.named({"label"}))
+    """As `predict`, `suggest` and the page write it."""
+    return bool(sheet.named({"node"}) and (sheet.named({"label"}) or own_output.columns(sheet)))
 
 
 def _same_file(sheet: Sheet, given: dict[Sheet, NodeColumns]) -> list[int]:

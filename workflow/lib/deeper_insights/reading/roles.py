@@ -2,25 +2,26 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.column import MOSTLY
-from deeper_insights.reading import files, names, own_output
+from deeper_insights.reading import files, names
 from deeper_insights.reading.cells import (
     are_booleans,
+    are_flags,
     are_numbers,
     are_words,
     bare_name,
     has_fractions,
     is_gap,
 )
+from deeper_insights.reading.id_column import lacks_ids, node_column
+from deeper_insights.reading.labels import own_output
 from deeper_insights.reading.options import KINDS, ROLES, hint
 from deeper_insights.reading.parts import Edges
 from deeper_insights.reading.sheet import Sheet
 
 MOST_CLASSES_LABELLED_ONCE = 500
-COLUMNS_TO_TRY = 50  # for the ids
 
 
 @dataclass
@@ -54,7 +55,7 @@ def of_labels(sheet: Sheet, edges: Edges, items: list[str]) -> NodeColumns:
     elif len(found.labels) > 1 and not chosen:
         if not (sheet.has_header and all(are_booleans(sheet.column(i)) for i in found.labels)):
             raise sheet.unclear("label_columns")
-        if found.node == 0 and _are_flags(sheet, 0):
+        if found.node == 0 and are_flags(sheet.column(0)):
             found.node, found.labels = None, [0, *found.labels]
     return found
 
@@ -63,7 +64,7 @@ def of_features(sheet: Sheet, edges: Edges, labels_lack_ids: bool) -> NodeColumn
     if files.suffix(sheet.source) == ".content":
         return _of_linqs(sheet)
     chosen = sheet.chosen("feature_columns", sheet.options.listed("feature_columns"))
-    if chosen or not _lacks_ids(sheet, edges, labels_lack_ids):
+    if chosen or not lacks_ids(sheet, edges, labels_lack_ids):
         return _with_features(sheet, chosen[0] if chosen else node_column(sheet, edges), chosen, {})
     return _with_features(sheet, None, [], {})
 
@@ -99,9 +100,6 @@ def declared_kinds(sheet: Sheet) -> dict[int, str]:
     return declared
 
 
-# Ids
-
-
 def declared_node(sheet: Sheet, labels: list[str]) -> int | None:
     """The ids of a node table, if its format or an option says where they are."""
     candidates = [
@@ -111,59 +109,6 @@ def declared_node(sheet: Sheet, labels: list[str]) -> int | None:
         *(i for item in sheet.options.listed("feature_columns")[:1] for i in sheet.matches(item)),
     ]
     return next((i for i in candidates if i is not None), None)
-
-
-def node_column(sheet: Sheet, edges: Edges) -> int:
-    """A familiar name; or else the first column that names about as many nodes as any does."""
-
-    @cache
-    def known(column: int) -> int:
-        return edges.count_known(sheet.column(column))
-
-    if sheet.id_column is not None:
-        return sheet.id_column
-    unnamed = sheet.row_names()
-    named = [i for i in sheet.named(names.NODE) if i not in unnamed]
-    if any(map(known, named)):
-        return max(named, key=lambda i: (bare_name(sheet.top[i]) != "index" and known(i), known(i)))
-    spared = {*unnamed, *sheet.named({*names.LABEL, ":ignore"})}
-    others = [i for i in range(sheet.width)[:COLUMNS_TO_TRY] if i not in spared]
-    # Beside a label, or a feature and its value, there is only room for the ids.
-    room = 2 if sheet.role == "labels" else 3 if sheet.named(names.FEATURE) else 0
-    if (
-        others
-        and sheet.width - len(unnamed) == room
-        and known(others[0])
-        and not _are_flags(sheet, others[0])
-    ):
-        return others[0]
-    likely = [
-        i
-        for i in others
-        if i == others[0] or sheet.name(i).lower().endswith("id") or are_words(sheet.below(i))
-    ]
-    candidates = [*named, *(i for i in likely if could_be_ids(sheet.column(i)))]
-    counts = {i: known(i) for i in (*candidates, *unnamed, *others[:1])}
-    return next((i for i in counts if counts[i] >= MOSTLY * max(counts.values())), 0)
-
-
-def could_be_ids(cells: list[str]) -> bool:
-    filled = list(filter(None, cells))
-    return len(set(filled)) == len(filled) and not has_fractions(filled)
-
-
-def _lacks_ids(sheet: Sheet, edges: Edges, labels_lack_ids: bool) -> bool:
-    """Whether the first column cannot be ids, and the rows can be numbered instead."""
-    if sheet.id_column is not None or sheet.named(names.NODE | {""}) or edges.positions is None:
-        return False
-    cells = sheet.column(0)
-    if sheet.width == 1 or has_fractions(cells):
-        return True
-    repeats = len(set(cells)) < len(cells)
-    could_be_long = sheet.width == 3 or sheet.options.feature_layout == "long"
-    if labels_lack_ids:
-        return are_numbers(cells) and (repeats or 2 * edges.count_known(cells) < len(cells))
-    return are_numbers(cells) and 2 * len(set(cells)) <= len(cells) and not could_be_long
 
 
 # Labels
@@ -193,7 +138,7 @@ def captions(sheet: Sheet, edges: Edges) -> list[int]:
 def _chosen_labels(sheet: Sheet, items: list[str]) -> tuple[int | None, list[int]]:
     """Of several columns the first holds the ids, unless its cells are 0 and 1."""
     chosen = sheet.chosen("label_columns", items)
-    if len(chosen) > 1 and not _are_flags(sheet, chosen[0]):
+    if len(chosen) > 1 and not are_flags(sheet.column(chosen[0])):
         return chosen[0], chosen[1:]
     return None, chosen
 
@@ -219,13 +164,8 @@ def _label_columns(sheet: Sheet, node: int | None, edges: Edges) -> list[int]:
     ):
         if len(found) == 1:
             return found
-    are_flags = len(indicators) > 1 and all(are_booleans(sheet.column(i)) for i in indicators)
-    return named or (indicators if are_flags and sheet.options.target else [])
-
-
-def _are_flags(sheet: Sheet, column: int) -> bool:
-    """Two rows of 0 and 1 could as well be ids."""
-    return len(cells := sheet.column(column)) > 2 and are_booleans(cells)
+    are_several = len(indicators) > 1 and all(are_booleans(sheet.column(i)) for i in indicators)
+    return named or (indicators if are_several and sheet.options.target else [])
 
 
 def _is_mostly_blank(cells: list[str]) -> bool:

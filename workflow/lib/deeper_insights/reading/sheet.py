@@ -243,7 +243,7 @@ class Sheet:
         else:
             batches = self.table.batches(columns, size)
         names: dict[int, list[pd.Series]] = {i: [] for i in nodes}
-        others, count, total = [], limits.NodeCount(self.origin.name), 0
+        others, total = [], 0
         for batch in batches:
             if not blank_rows and batch[columns[0]].hasnans:
                 batch = batch[batch.notna().any(axis=1)]
@@ -253,7 +253,6 @@ class Sheet:
             others.append(batch[[i for i in columns if i not in names]])
             for i in names:
                 names[i].append(self._as_ids(batch[i]))
-                count.add(names[i][-1])
         rows = pd.concat([batch for batch in others if len(batch)] or others[:1])
         for i in list(names):
             rows[i] = ids.joined(names.pop(i)).array

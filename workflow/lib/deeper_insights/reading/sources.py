@@ -8,14 +8,15 @@ import pandas as pd
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.numbers import parsed
 from deeper_insights.graphs.target import Target
-from deeper_insights.reading import dataset, headers, ids, opening, own_output, roles, targets
+from deeper_insights.reading import dataset, headers, id_column, ids, opening
 from deeper_insights.reading.cells import as_names
 from deeper_insights.reading.dataset import Dataset, Joined, Parts
 from deeper_insights.reading.features import Features
 from deeper_insights.reading.inputs import Inputs
-from deeper_insights.reading.label_table import LabelTable
+from deeper_insights.reading.labels import own_output, targets
+from deeper_insights.reading.labels.table import LabelTable
 from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Origin
+from deeper_insights.reading.parts import Edges, Labels, Origin
 from deeper_insights.reading.per_node import PerNode
 from deeper_insights.reading.sheet import Sheet
 from deeper_insights.reading.two_kinds import Kinds
@@ -106,7 +107,7 @@ class GraphReader:
         label_parts, known, options = per_node.read_labels(), per_node.edges, self.options
         if (found := [known.origin.how, *per_node.feature_roles()]) != self._roles:
             self._features, self._roles, self._joined = per_node.read_features(), found, None
-        described = [*label_parts, *self._features]
+        described: list[Labels | Features] = [*label_parts, *self._features]
         graphs = [headers.with_first_row_settled(edges, described, options) for edges in graphs]
         kinds = Kinds.of(graphs, described, options)
         groups = label_parts, self._features, per_node.read_kept(), per_node.read_linking()
@@ -132,4 +133,4 @@ def _table_of_nodes(source: Any, nodes: pd.Index, options: Options, name: str) -
         raise InputError(f"{name}: a table or its path is needed.")
     headers.settle_for_nodes(sheet, known)
     sheet.is_escaped = True
-    return sheet, [*sheet.named({"node"}), roles.node_column(sheet, known)][0]
+    return sheet, [*sheet.named({"node"}), id_column.node_column(sheet, known)][0]

@@ -56,7 +56,7 @@ def as_numbers(values: Any, name: str) -> Any:
         raise InputError(f"{name}: every node needs equally many numbers: {error}") from error
 
 
-def stored(source: Any, role: str) -> Stored:
+def stored(source: Any, role: str, name: str = "") -> Stored:
     """The labels or the features, from a file, a mapping or anything like an array."""
     if isinstance(source, Stored):
         return source
@@ -64,7 +64,7 @@ def stored(source: Any, role: str) -> Stored:
         if (found := _load(source, role)) is None:
             raise InputError(f"{source} has no array '{KEYS[role]}', which would hold the {role}.")
         return found
-    origin = Origin(role, "row", ["an array"], is_file=False)
+    origin = Origin(name or role, "row", ["an array"], is_file=False)
     if isinstance(source, Mapping) and not sp.issparse(source):
         return Stored(list(source.values()), origin, ids.index(list(source)))
     return Stored(source, origin)

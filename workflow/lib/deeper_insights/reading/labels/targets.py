@@ -1,10 +1,4 @@
-"""The one way from labels, corrections and check labels of any source to a target.
-
-1. Marks for "missing" are no labels (`marks`).
-2. The option, our own output or else the labels say what kind of target it is (`label_kinds`).
-3. Each label becomes a number, or a name or set of names in its commonest spelling.
-4. Corrections override labels, and a node with a check label is not learnt from.
-"""
+"""Turn the table of all labels into a target, and the check labels into one of the same task."""
 
 import re
 from collections.abc import Iterator
@@ -15,8 +9,9 @@ import pandas as pd
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.graphs.target import Target, Task
-from deeper_insights.reading import ids, label_kinds, limits
-from deeper_insights.reading.label_table import LabelTable, has_several_rows
+from deeper_insights.reading import ids, limits
+from deeper_insights.reading.labels import kinds
+from deeper_insights.reading.labels.table import LabelTable, has_several_rows
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.tasks.classes import Classes
 from deeper_insights.tasks.number import Number
@@ -107,13 +102,13 @@ def _kind(table: LabelTable, options: Options) -> tuple[str, str]:
     cells = rows["label"].unique()
     if any(isinstance(cell, frozenset) and len(cell) > 1 for cell in cells):
         return "tags", "some nodes have several"
-    mark, has_rows = label_kinds.separator(cells), has_several_rows(rows)
+    mark, has_rows = kinds.separator(cells), has_several_rows(rows)
     # Tags may be numbered. But a comma may be a number's, and a measurement may be given twice.
     digits = r"\d[.,]\d" if has_rows else r"\d"
     may_be_numbers = mark in (None, ",") and any(re.search(digits, str(cell)) for cell in cells)
     if may_be_numbers and options.positive is None and options.target is None:
         values, headings = table.numbers(rows, options), [part.name for part in table.parts]
-        if reason := label_kinds.why_numbers(rows["label"], values, headings, table.where):
+        if reason := kinds.why_numbers(rows["label"], values, headings, table.where):
             return "number", reason
     if mark or has_rows:
         return "tags", "some nodes have several, which recur"

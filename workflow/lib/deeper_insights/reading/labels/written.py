@@ -13,9 +13,10 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.core.formulas import unescape
 from deeper_insights.features.columns.column import Column, are_gaps
 from deeper_insights.features.columns.numbers import encode_booleans
-from deeper_insights.reading import ids, marks, names, own_output, stray_rows
+from deeper_insights.reading import ids, names, stray_rows
 from deeper_insights.reading.cells import are_booleans, are_numbers, as_names, bare_name
 from deeper_insights.reading.formats.arrays import Stored, as_array
+from deeper_insights.reading.labels import marks, own_output
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges, Labels, Origin
 from deeper_insights.reading.roles import NodeColumns
@@ -130,14 +131,9 @@ def _without_negatives(cells: pd.Series, origin: Origin, options: Options) -> pd
     names = {cell: ids.fold(cell) for cell in cells.dropna().unique()}
     numbers = set(names.values()) - (marks.MARKS - marks.NUMBERS)
     negative = {name for name in numbers if name.startswith("-")}
-    is_scale = (len(negative) > 1 and not negative <= marks.NUMBERS) or (
-        numbers == {"-1", "1"} and cells.hasnans
-    )
-    if (
-        is_scale
-        or options.target == "number"
-        or not all(re.fullmatch(ids.DIGITS, n) for n in numbers)
-    ):
+    are_classes = options.target != "number" and all(re.fullmatch(ids.DIGITS, n) for n in numbers)
+    is_scale = len(negative) > 1 and not negative <= marks.NUMBERS  # such as -2 to 2
+    if not are_classes or is_scale or (numbers == {"-1", "1"} and cells.hasnans):
         return cells
     is_negative = cells.isin([cell for cell in names if names[cell] in negative])
     origin.how += [f"{is_negative.sum():,} negative value(s) as unlabelled"] if negative else []
@@ -146,13 +142,10 @@ def _without_negatives(cells: pd.Series, origin: Origin, options: Options) -> pd
 
 def _are_examples(cells: pd.Series, edges: Edges) -> bool:
     """Whether these are the ids of some of the nodes, and not a label for each."""
-    is_short = 0 < len(cells) < len(edges.nodes)
-    return (
-        is_short
-        and 2 * edges.count_known(list(map(str, cells)))
-        > len(cells)
-        == cells.astype("str").nunique()
-    )
+    if not 0 < len(cells) < len(edges.nodes):
+        return False
+    distinct = list(set(map(str, cells)))
+    return len(distinct) == len(cells) and 2 * edges.count_known(distinct) > len(cells)
 
 
 def _examples(nodes: pd.Series, origin: Origin, options: Options, role: str) -> Labels:
@@ -177,11 +170,8 @@ def _from_columns(sheet: Sheet, cells: pd.DataFrame, origin: Origin) -> pd.Serie
 
 def _are_indicators(rows: np.ndarray) -> bool:
     """Or probabilities. A row of -1 or NaN is unlabelled."""
-    return (
-        rows.ndim == 2
-        and rows.dtype.kind in "biuf"
-        and not ((rows != -1) & (abs(rows - 0.5) > 0.5)).any()
-    )
+    is_matrix = rows.ndim == 2 and rows.dtype.kind in "biuf"
+    return is_matrix and not ((rows != -1) & ((rows < 0) | (rows > 1))).any()
 
 
 def _from_rows(rows: np.ndarray, tags: Sequence[Any]) -> pd.Series:
@@ -190,7 +180,7 @@ def _from_rows(rows: np.ndarray, tags: Sequence[Any]) -> pd.Series:
     are_shares = np.isclose(rows.sum(axis=1, keepdims=True), 1, atol=0.01)
     flags = np.where(are_shares, np.arange(len(tags)) == rows.argmax(axis=1)[:, None], rows >= 0.5)
     _, first, codes = np.unique(np.packbits(flags, axis=1), True, True, axis=0)
-    sets = [frozenset(tags[i] for i in np.flatnonzero(flags[row])) for row in first]
+    sets = [frozenset(tags[i] for i in np.flatnonzero(flags[row]).tolist()) for row in first]
     return pd.Series(sets, dtype=object).take(codes).reset_index(drop=True).mask(is_blank)
 
 

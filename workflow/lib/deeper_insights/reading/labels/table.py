@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import ids, label_kinds, marks
+from deeper_insights.reading import ids
+from deeper_insights.reading.labels import kinds, marks
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Labels
 
@@ -60,7 +61,7 @@ class LabelTable:
         values = pd.Series(np.nan, rows.index)
         for number, cells in rows.groupby("part")["label"]:
             has_semicolons = "separated by semicolons" in self.parts[int(str(number))].origin.how
-            values[cells.index] = label_kinds.numbers(cells, options.decimal, has_semicolons)
+            values[cells.index] = kinds.numbers(cells, options.decimal, has_semicolons)
         return values.to_numpy()
 
     def as_numbers(self, options: Options) -> list[str]:
@@ -104,9 +105,9 @@ class LabelTable:
         found, known = [pd.Series(dtype=object)], set[object]()
         for _, cells in self.rows.groupby("part")["label"]:
             codes, distinct = cells.factorize()
-            mark = label_kinds.separator(distinct, is_declared=True)
+            mark = kinds.separator(distinct, is_declared=True)
             sets = [
-                label_kinds.tags(cell, mark)
+                kinds.tags(cell, mark)
                 if isinstance(cell, frozenset) or (as_tags and cell not in known)
                 else frozenset([cell])
                 for cell in distinct

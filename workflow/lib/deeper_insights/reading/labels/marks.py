@@ -1,4 +1,4 @@
-"""Marks for "missing", such as NA and ?, among labels and among the ends of edges.
+"""Marks for "missing", such as NA and ?, among labels.
 
 A few marks can be real values too: the region NA, or the class −1. Such a mark means "missing"
 where it does the work of a blank cell. Elsewhere it is a value if the other values are like it.
@@ -11,15 +11,14 @@ import pandas as pd
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.column import GAPS
-from deeper_insights.reading import ids, label_kinds
-from deeper_insights.reading.cells import shape
+from deeper_insights.reading import ids
+from deeper_insights.reading.labels import kinds
 from deeper_insights.reading.options import Options, hint
 
 NUMBERS = {"-1", "-99", "-100", "-999", "-9999"}
 MARKS = GAPS | NUMBERS | {"??", "--", "–", "—", "n.a", "tbd", "missing", "unknown"}
 MARKS |= {"unlabelled", "unlabeled", "unassigned"}
 CODE = re.compile(r"[A-Z]{2,5}")  # such as EU or APAC
-IDS_TO_COMPARE = 1000
 
 
 def among_labels(labels: dict[str, str], for_blanks: set[str], options: Options) -> set[str]:
@@ -51,25 +50,9 @@ def share_filled(labels: pd.Series, options: Options) -> float:
     return float(np.append(~is_mark, False)[codes].mean()) if len(codes) else 0
 
 
-def blanked(ends: np.ndarray, nodes: pd.Index) -> np.ndarray:
-    """With -1 for a mark, unless it is used like an id and its partners have other edges."""
-    text = ids.as_text(nodes[nodes < 0] if nodes.dtype.kind == "i" else nodes)
-    is_mark = text.str.lower().isin(GAPS | {"-1"})
-    if not is_mark.any():
-        return ends
-    shapes = set(map(shape, text[~is_mark][:IDS_TO_COMPARE]))
-    degrees = np.bincount(ends[ends >= 0])
-    for name, mark in zip(text[is_mark], ids.positions(text[is_mark], nodes), strict=True):
-        partners = ends[::-1][ends == mark]
-        is_usual = shape(name) in shapes or (ends == mark).any(axis=1).all()
-        if not is_usual or 2 * np.sum(degrees[partners] > 1) <= len(partners):
-            ends = np.where(ends == mark, -1, ends)
-    return ends
-
-
 def _is_missing(mark: str, others: pd.Series, is_for_blanks: bool, options: Options) -> bool | None:
     """None if it cannot be told."""
-    values = label_kinds.numbers(others, options.decimal, has_semicolons=False)
+    values = kinds.numbers(others, options.decimal, has_semicolons=False)
     are_numbers = options.target == "number" or np.isfinite(values).all()
     if mark in NUMBERS and (values <= int(mark) / 2).any():  # other values are about as low
         return False
