@@ -188,6 +188,7 @@ WRITERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_random_graph_reads_back_the_same(tmp_path, name, seed):

@@ -51,7 +51,7 @@ def test_an_ordinary_input_needs_no_option(name):
     assert spread(data, case["expect"]) == case["expect"]
 
 
-@pytest.mark.parametrize("role", ["labels", "nodes"])
+@pytest.mark.parametrize("role", ["labels", pytest.param("nodes", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("cells", "classes"),
     [

@@ -10,6 +10,6 @@
 7. `dataset` numbers the nodes and joins the parts, unless `consistency` finds that they do not fit.
 
 Every step asks in the same order, and the first answer holds: the user's option, the file's format,
-a familiar name (`names`), the `cells`, the other inputs. Without an answer it refuses, and names the
-option.
+a familiar name (`names`), the `cells`, the other inputs. Without an answer it refuses, and names
+the option.
 """
