@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import kneighbors_graph
 
 from deeper_insights.expansion.centres import balanced
-from deeper_insights.expansion.clusters import Clusters, Parts, surest
+from deeper_insights.expansion.clusters import surest
 from deeper_insights.expansion.result import Expansion
 from deeper_insights.features.smoothed import embed, principal
 from deeper_insights.graphs.graph import Graph
@@ -17,6 +17,7 @@ from deeper_insights.graphs.labels import held_out_folds, without
 from deeper_insights.graphs.walks import Walks
 from deeper_insights.learning.learner import Learner
 from deeper_insights.settings.config import Config
+from deeper_insights.studies.audit.ablated import VARIANTS
 from deeper_insights.studies.audit.calibration import binned
 from graphs import communities, first_of_each, of
 
@@ -73,14 +74,15 @@ def test_the_graph_takes_over_from_useless_features(features):
     assert accuracy(Graph.of(graph.adjacency, x.get(features)), truth, 5) > 0.88
 
 
-@pytest.mark.parametrize("weight", [0, 0.9])
-def test_without_the_walk_no_classifier_depends_on_it(weight):
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_each_ablation_changes_the_result_and_only_one_ignores_the_walk(variant):
     graph, truth = communities()
     given, embedding = first_of_each(truth, 3), embed(graph, np.random.default_rng(0))
-    clusters = Clusters(graph, embedding, Parts(walk=weight))
-    before = clusters.probabilities(given)
-    clusters.walks = Walks(graph, absorption=50)
-    assert np.array_equal(clusters.probabilities(given), before) == (weight == 0)
+    whole, ablated = (VARIANTS[name](graph, embedding) for name in ("whole method", variant))
+    before = ablated.probabilities(given)
+    assert np.array_equal(whole.probabilities(given), before) == (variant == "whole method")
+    ablated.walks = Walks(graph, absorption=50)
+    assert np.array_equal(ablated.probabilities(given), before) == (variant == "no walk")
 
 
 def test_classes_that_are_not_round():

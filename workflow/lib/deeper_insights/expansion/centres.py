@@ -32,9 +32,9 @@ LOGIT_SCALE, LOGIT_GROWTH = 1.8, 0.25
 WALK_LABELS, WALK_FADE = 3, 0.8
 
 
-def hub_votes(graph: Graph, discount: float = HUB_DISCOUNT) -> np.ndarray:
+def hub_votes(graph: Graph) -> np.ndarray:
     """Smoothing makes a hub resemble every class around it, so it would blur a centre."""
-    return (1 + graph.adjacency.sum(axis=1).astype(np.float32)) ** -discount
+    return (1 + graph.adjacency.sum(axis=1).astype(np.float32)) ** -HUB_DISCOUNT
 
 
 class Centroids(NamedTuple):
@@ -55,20 +55,21 @@ class Centroids(NamedTuple):
 class Centres:
     """Set up once per embedding, whose columns are components, the largest first."""
 
-    def __init__(self, embedding: np.ndarray, votes: np.ndarray | float = 1.0) -> None:
-        self.embedding = embedding
+    def __init__(
+        self,
+        embedding: np.ndarray,
+        votes: np.ndarray | float = 1.0,
+        rounds: int = ROUNDS,
+        balance: float = BALANCE,
+    ) -> None:
+        self.embedding, self.rounds, self.balance = embedding, rounds, balance
         self.votes = np.broadcast_to(np.float32(votes), len(embedding))
         self.spread = np.linalg.norm(embedding, axis=0)
         self.directions = stressed(embedding, self.spread)
         self.whitened: dict[int, np.ndarray] = {}
 
     def grow(
-        self,
-        given: np.ndarray,
-        walk: np.ndarray | float = 0.0,
-        rounds: int = ROUNDS,
-        balance: float = BALANCE,
-        counts: np.ndarray | None = None,
+        self, given: np.ndarray, walk: np.ndarray | float = 0.0, counts: np.ndarray | None = None
     ) -> tuple[np.ndarray, Centroids]:
         """The probabilities, and the clusters without the walk.
 
@@ -78,14 +79,14 @@ class Centres:
         nodes = labelled(given)
         counts = np.bincount(given[nodes]) if counts is None else counts
         per_class, prior = float(counts.mean()), counts + PRIOR_COUNT
-        balance /= 1 if np.ptp(counts) else CHOSEN_DAMPING
+        balance = self.balance / (1 if np.ptp(counts) else CHOSEN_DAMPING)
         prototypes = PROTOTYPES * self._centres(one_hot(given[nodes]).T, self.directions, nodes)
         anchor = prototypes @ self.directions.T + (WALK_LABELS / per_class) ** WALK_FADE * walk
         if len(counts) not in self.whitened:
             self.whitened = {len(counts): _whitened(self.embedding, self.spread, len(counts))}
         space, anchored = self.whitened[len(counts)], per_class / (per_class + 1)
         logits, centres = anchor, np.zeros((len(counts), space.shape[1]), dtype=np.float32)
-        for _ in range(rounds):
+        for _ in range(self.rounds):
             members = pinned(balanced(logits, prior, balance)[0], given)
             centres = (1 - anchored) * CLUSTERS * self._centres(members, space)
             logits = anchored * anchor + centres @ space.T

@@ -4,21 +4,10 @@ docs/cluster_expand.md explains each step. The constants were set once, on seeds
 Scores are classes × nodes here, so that sums over the classes run along memory.
 """
 
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
 from scipy.special import softmax
 
-from deeper_insights.expansion.centres import (
-    ALL,
-    BALANCE,
-    HUB_DISCOUNT,
-    ROUNDS,
-    Centres,
-    hub_votes,
-    pinned,
-)
+from deeper_insights.expansion.centres import ALL, Centres, hub_votes, pinned
 from deeper_insights.expansion.quotas import most_confident
 from deeper_insights.expansion.result import Expansion
 from deeper_insights.expansion.settling import settled
@@ -47,31 +36,26 @@ CLAIMED_SHARE = 0.6  # of each class; the less sure nodes would teach the networ
 ROUNDING = 1e-6  # a probability so near to 1 / classes is no evidence
 
 
-@dataclass(frozen=True)
-class Parts:
-    """The ablation turns these off one at a time."""
-
-    rounds: int = ROUNDS
-    balance: float = BALANCE
-    walk: float = WALK  # 0 drops it as a rival too
-    hub_discount: float = HUB_DISCOUNT
-    rivals: bool = True
-
-
-def grow(graph: Graph, given: np.ndarray, smoothed: np.ndarray, **parts: Any) -> Expansion:
-    probabilities = per_graph(Clusters, graph, smoothed, Parts(**parts)).probabilities(given)
-    return Expansion(surest(probabilities, given), probabilities)
+def grow(graph: Graph, given: np.ndarray, smoothed: np.ndarray) -> Expansion:
+    return per_graph(Clusters, graph, smoothed).expansion(given)
 
 
 class Clusters:
     """Set up once per graph, then used for every run."""
 
-    def __init__(self, graph: Graph, embedding: np.ndarray, parts: Parts | None = None) -> None:
-        self.graph, self.parts = graph, parts or Parts()
-        self.centres = Centres(embedding, hub_votes(graph, self.parts.hub_discount))
+    def __init__(self, graph: Graph, embedding: np.ndarray) -> None:
+        self.graph = graph
+        self.centres = self.centres_in(embedding)
         self.walks = Walks(graph, ABSORPTION if graph.has_features else ABSORPTION_ALONE)
         self.neighbours = Neighbours(graph.adjacency)
         self.ends = np.array(graph.adjacency.nonzero(), dtype=np.intp)
+
+    def centres_in(self, embedding: np.ndarray) -> Centres:
+        return Centres(embedding, hub_votes(self.graph))
+
+    def expansion(self, given: np.ndarray) -> Expansion:
+        probabilities = self.probabilities(given)
+        return Expansion(surest(probabilities, given), probabilities)
 
     def probabilities(self, given: np.ndarray) -> np.ndarray:
         """Class probabilities, nodes × classes."""
@@ -79,30 +63,27 @@ class Clusters:
             counts = counts_by_component(self.graph, given)[self.graph.components].T
             prior = np.log(counts.clip(min=1), dtype=np.float32)
             return pinned(softmax(WALK_ALONE * self._walk(given) + prior, axis=0), given).T
-        classifiers = self._classifiers(given)
-        if not self.parts.rivals:
-            return pinned(classifiers[0], given).T
-        return pinned(np.tensordot(self._weights(classifiers, given), classifiers, 1), given).T
+        classifiers = self.classifiers(given, self._walk(given), ALL)
+        return pinned(np.tensordot(self.weights(classifiers, given), classifiers, 1), given).T
 
-    def _classifiers(self, given: np.ndarray, nodes: Nodes = ALL) -> np.ndarray:
+    def classifiers(self, given: np.ndarray, walk: np.ndarray, nodes: Nodes) -> np.ndarray:
         """What the clusters say of these nodes, and a rival for each way in which they fail:
         classes of very unequal size, classes that are not round, and misleading features."""
-        parts, walk = self.parts, self._walk(given)
-        grown, _ = self.centres.grow(given, parts.walk * walk, parts.rounds, parts.balance)
+        grown, _ = self.centres.grow(given, WALK * walk)
         following = settled(np.log(grown).T, given, self.neighbours).T
-        rivals = [following[:, nodes], NEAREST_ALONE * self._nearest(given, nodes)]
-        if parts.walk:
-            rivals.append(WALK_ALONE * walk[:, nodes])
-        return np.stack([grown[:, nodes], *softmax(np.array(rivals), axis=1)])
+        nearest = NEAREST_ALONE * self._nearest(given, nodes)
+        rivals = np.array([following[:, nodes], nearest, WALK_ALONE * walk[:, nodes]])
+        return np.stack([grown[:, nodes], *softmax(rivals, axis=1)])
 
-    def _weights(self, classifiers: np.ndarray, given: np.ndarray) -> np.ndarray:
+    def weights(self, classifiers: np.ndarray, given: np.ndarray) -> np.ndarray:
         """The clusters lead, unless a rival cuts far fewer edges or gets more labels right."""
         reached = counts_by_component(self.graph, given).any(axis=1)[self.graph.components]
         ends = self.ends.compress(reached[self.ends[0]], axis=1)
         points = -CUT_POINTS * np.log([_cut(each.argmax(axis=0), ends) for each in classifiers])
         points[0] += PRIOR_POINTS
         for hidden in held_out_folds(given, labelled(given), FOLDS):
-            predicted = self._classifiers(without(given, hidden), hidden).argmax(axis=1)
+            rest = without(given, hidden)
+            predicted = self.classifiers(rest, self._walk(rest), hidden).argmax(axis=1)
             points += (predicted == given[hidden]).sum(axis=1)
         return softmax(points).astype(np.float32)
 
