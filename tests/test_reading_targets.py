@@ -51,7 +51,9 @@ def test_the_labels_tell_their_kind(values, kind):
     assert kind_of(values) == kind
 
 
-@pytest.mark.parametrize("values", [RNG.integers(2, 11, 60) / 2, RNG.integers(30, 70, 500)])
+@pytest.mark.parametrize(
+    "values", [RNG.integers(2, 11, 60) / 2, RNG.integers(30, 70, 500), [171, 8089, 92945]]
+)
 def test_numbers_that_could_be_classes_are_refused(values):
     with pytest.raises(InputError, match=r"cannot tell.*--target number"):
         kind_of(values)

@@ -87,7 +87,9 @@ def why_numbers(
         if len(distinct) > FEW or not recur:
             return "they are measurements"
     elif len(distinct) < SOME or (len(distinct) <= FEW and recur):
-        return None
+        # One label for each of a few codes: those are short, or all equally long.
+        if counts.max() > 1 or distinct[-1] < 1000 or text.str.len().nunique() == 1:
+            return None
     elif 0 <= distinct[0] <= distinct[-1] / 4 + 1 and distinct[-1] < 3 * len(distinct):
         # Classes are numbered from 0 or 1, and with one label each they do not recur.
         if recur or len(distinct) <= FEW or distinct[-1] <= len(distinct):
