@@ -122,6 +122,11 @@ def test_a_split_gives_check_labels(read, role):
     assert "2 check labels" in data.headline and "'z'" in data.warnings[0]
 
 
+def test_fillers_are_no_check_labels():
+    data = read_case(INPUTS / "exports" / "dgl_csv")[1]
+    assert given(data, data.check) == {"12": "1", "13": "2", "17": "0"}
+
+
 def test_further_labels_join_those_of_a_split(read):
     rows = "id,label,split\na,x,train\nb,y,train\nc,x,test\nd,,unlabelled\n"
     data = read({"d": "y"}, nodes=rows)

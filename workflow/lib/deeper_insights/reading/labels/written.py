@@ -23,6 +23,7 @@ from deeper_insights.reading.roles import NodeColumns
 from deeper_insights.reading.sheet import Sheet
 
 RELEASED_PAGE = ["node", "label", "escaped"]  # where `escaped`, both cells have an apostrophe
+FEWEST_FILLERS = 5  # fewer labels may be all alike by chance
 
 
 def from_sheet(sheet: Sheet, columns: NodeColumns, edges: Edges, role: str) -> Labels:
@@ -185,23 +186,33 @@ def _from_rows(rows: np.ndarray, tags: Sequence[Any]) -> pd.Series:
 
 
 def _split(part: Labels, sheet: Sheet, masks: pd.DataFrame) -> Labels:
-    """The labels of validation and test nodes are held out. Any others outside are fillers."""
+    """The labels of validation and test nodes are held out. Those in no part are not used."""
     headings = {i: bare_name(sheet.name(i)) for i in masks}
     if set(headings.values()) <= names.SPLIT:
-        held_out = (
-            ids.as_text(masks.iloc[:, 0]).str.lower().str.fullmatch(names.HELD_OUT).to_numpy()
-        )
-        training = ~held_out
+        cells = ids.as_text(masks.iloc[:, 0]).str.lower()
+        others = [
+            cells.eq(name).to_numpy()
+            for name in cells[cells.str.fullmatch(names.HELD_OUT)].unique()
+        ]
+        trains = []
     else:
         flags = {i: _truths(sheet, masks[i], part.origin) for i in masks}
         trains = [flags.pop(i) for i in masks if "train" in headings[i]]
-        held_out = np.any([np.zeros(len(masks), dtype=bool), *flags.values()], axis=0)
-        training = trains[0] if trains else ~held_out
-        held_out &= ~training & (part.labels[held_out].nunique() > 1)  # one value is a filler
+        others = list(flags.values())
+    nowhere = np.zeros(len(masks), dtype=bool)
+    training = trains[0] if trains else ~np.any([nowhere, *others], axis=0)
+    real = [rows for rows in others if not _are_fillers(part.labels[rows], part.labels[training])]
+    held_out = np.any([nowhere, *real], axis=0) & ~training
     counts = held_out if part.role == "check labels" else training | held_out
     if unused := part.labels[~counts].count():
         part.origin.how.append(f"without {unused:,} label(s) by '{sheet.name(masks.columns[0])}'")
     return part._replace(labels=part.labels.where(counts), held_out=held_out)
+
+
+def _are_fillers(labels: pd.Series, training: pd.Series) -> bool:
+    """Data sets for contests give all test nodes the same one of the classes."""
+    are_alike = labels.count() >= FEWEST_FILLERS and labels.nunique() == 1 < training.nunique()
+    return are_alike and labels.isin(training.dropna()).any()
 
 
 def _training_mask(mask: np.ndarray, count: int, origin: Origin) -> np.ndarray:
