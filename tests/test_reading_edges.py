@@ -57,7 +57,16 @@ def test_columns_named_for_two_things_are_two_kinds(read, header):
 
 
 @pytest.mark.parametrize(
-    "header", ["ego,alter", "user_a,user_b", "u,v", "follower,followee", "employee_id,manager_id"]
+    "header",
+    [
+        "ego,alter",
+        "user_a,user_b",
+        "u,v",
+        "follower,followee",
+        "employee_id,manager_id",
+        "fromNode,toNode",
+        "user,mentioned_user",
+    ],
 )
 def test_columns_named_for_two_roles_are_one_kind(read, header):
     data = read(f"{header}\n1,2\n2,3\n3,1\n", NUMBERED)

@@ -19,8 +19,8 @@ Part = TypeVar("Part", bound=Labels | Features | Kept)
 ID_SPACE = re.compile(r":(?:START_|END_)?ID\((.+?)\)")  # Neo4j's
 # What tells the two ends of an edge apart, and not two kinds of nodes.
 SIDE = re.compile(
-    r"(?i)^(from|to(?![a-z])|src|dst|source|target|left|right|first|second|von|nach|other)"
-    r"|(from|(?<![a-z])to|src|dst|source|target|left|right|[\W_][abijuvxy]|(?-i:[AB])|\d)$"
+    r"(?i)^(from|to|start|end|src|dst|source|target|left|right|first|second|von|nach|other)"
+    r"|(from|to|src|dst|source|target|left|right|[\W_][abijuvxy]|(?-i:[AB])|\d)$"
 )
 ROLE = re.compile(
     r"follow|friend|parent|child|manager|send|receiv|recipient|neighbo|cit[ei]|ego|alter|origin"
@@ -112,19 +112,22 @@ def _has_two_kinds(edges: Edges, options: Options) -> bool:
         return options.bipartite
     if any(map(ID_SPACE.search, edges.header)):
         return len(set(_header(edges))) > 1
-    stems = set(map(_without_side, edges.header))
-    is_familiar = (names.SOURCE | names.TARGET) & set(map(bare_name, edges.header))
-    if (
-        is_familiar
-        or len(stems) < 2
-        or min(map(len, edges.header)) < 3
-        or any(map(ROLE.search, stems))
-    ):
+    if not edges.header or _names_roles(edges.header):
         return False
     numbers = ids.compact(edges.nodes)
     if numbers.dtype.kind not in "iu":  # a name on both sides is no coincidence
         return False
-    return all(map(THING.fullmatch, stems)) or _refuse_if_numbered_apart(edges, numbers)
+    return all(THING.fullmatch(_stem(name)) for name in edges.header) or _refuse_if_numbered_apart(
+        edges, numbers
+    )
+
+
+def _names_roles(header: tuple[str, ...]) -> bool:
+    """Such as `u,v`, `from_user,to_user`, `user,mentioned_user` or `ego,alter`."""
+    short, long = sorted(map(_without_side, header), key=len)
+    is_familiar = not (names.SOURCE | names.TARGET).isdisjoint(map(bare_name, header))
+    is_symbol = min(map(len, header)) < 3
+    return is_familiar or is_symbol or long.endswith(short) or bool(ROLE.search(f"{short} {long}"))
 
 
 def _refuse_if_numbered_apart(edges: Edges, numbers: pd.Index) -> bool:
