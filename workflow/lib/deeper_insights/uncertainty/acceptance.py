@@ -49,7 +49,7 @@ def fit_acceptance(
 
     floors = _class_floors(tried, right, weights, classes, precision - FAR_SHORT)
     floors[np.bincount(made.classes[chance >= precision], minlength=classes) == 0] = np.inf
-    chance_tried[tried.confidence < floors[tried.classes]] = 0
+    # All held-out rows still check the chances: those of the classes that passed were lucky.
     chance[made.confidence < floors[made.classes]] = 0
 
     accepted = chance >= _least_chance(chance_tried, right, weights, chance, precision)

@@ -13,7 +13,8 @@ THIN_CLASSES, GAP = 1 / 3, 5
 # They are also if the accuracy would be this much lower among classes of equal size.
 LEANING = 0.25
 # The standard errors by which the graph must speak against classes of equal size to clear them.
-CLEARS_GAP, CLEARS_LEANING = 3.3, 1.65
+# Many hundreds of labels are seldom picked class by class, so less will do for those.
+CLEARS, CLEARS_MANY, MANY = 3.3, 1.65, 500
 
 
 def is_quota(counts: np.ndarray) -> bool:
@@ -34,11 +35,9 @@ def with_class_sizes(sample: Sample, others: np.ndarray) -> Sample:
 def is_lopsided(counts: np.ndarray, sample: Sample, others: np.ndarray) -> bool:
     """Whether the accuracy rests on classes being rare, which may only be rarely labelled."""
     right, sizes = sample.outputs.argmax(axis=1) == sample.truth, np.bincount(sample.truth)
-    if has_gap(counts):
-        return _errors_from_equal(sample, others) < CLEARS_GAP
-    if right.mean() - np.average(right, weights=1 / sizes[sample.truth]) > LEANING:
-        return _errors_from_equal(sample, others) < CLEARS_LEANING
-    return False
+    leans = right.mean() - np.average(right, weights=1 / sizes[sample.truth]) > LEANING
+    needed = CLEARS_MANY if len(sample) >= MANY and not has_gap(counts) else CLEARS
+    return (leans or has_gap(counts)) and _errors_from_equal(sample, others) < needed
 
 
 def has_gap(counts: np.ndarray) -> bool:
