@@ -140,7 +140,7 @@ class NodeEstimator:
             if not data.target:
                 predictor.read(labels, corrections, check_labels)  # its refusal says why
             enough = task_of(data.target).can_learn(data.target.values)
-            # Only a method that gives no out-of-fold outputs of its own needs the folds.
+            # A method for classes alone needs no calibration, which would cost it further fits.
             folds = FOLDS if predictor.method.takes_target else 0
             result = predictor.fit(data, folds=folds) if enough else None
         self._data, self._result, self._model = data, result, None
@@ -179,11 +179,10 @@ class NodeEstimator:
 
         A `precision`, `coverage` or `share` becomes the saved model's default.
         """
+        if not wishes:
+            return self._as_model().save(path)
         with using_threads(self._threads):
-            model = (
-                Model.of(self._judged(FOLDS, as_wishes(**wishes))) if wishes else self._as_model()
-            )
-        model.save(path)
+            Model.of(self._judged(FOLDS, as_wishes(**wishes))).save(path)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -283,9 +282,8 @@ class NodeEstimator:
         check_whole("folds", folds, 0)
         result = self._ready()
         result.task.check(wishes)
-        return replace(
-            result, wishes=wishes, folds=folds, previous=read_previous(previous, result.data)
-        )
+        previous = read_previous(previous, result.data)
+        return replace(result, wishes=wishes, folds=folds, previous=previous)
 
     def _as_model(self) -> Model:
         if self._model is None:
@@ -301,9 +299,6 @@ class NodeEstimator:
     ) -> pd.DataFrame:
         with using_threads(self._threads):
             if self._asks_model(graph, inputs):
-                table = answered(self._as_model(), graph, wishes=wishes, **inputs)
-            else:
-                table = (
-                    self._ready() if wishes == NO_WISHES else self._judged(FOLDS, wishes)
-                ).table
-        return table.set_index("node")
+                return answered(self._as_model(), graph, wishes=wishes, **inputs).set_index("node")
+            result = self._ready() if wishes == NO_WISHES else self._judged(FOLDS, wishes)
+            return result.table.set_index("node")

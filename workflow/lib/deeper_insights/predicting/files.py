@@ -54,9 +54,8 @@ def predict_files(
         )
         with using_threads(threads):
             return _answer_files(out, load_model, graph, inputs, wishes, options)
-    files = writing.PredictionFiles(
-        out, previous is not None, Path(save_model) if save_model else None
-    )
+    model_file = Path(save_model) if save_model else None
+    files = writing.PredictionFiles(out, previous is not None, model_file)
     files.check(inputs)
 
     with using_threads(threads):
@@ -69,9 +68,8 @@ def predict_files(
             result = predictor.fit(data, wishes, folds, previous)
             lines = result.summary
         notes += result.warnings
-        notes += files.write(
-            result, [*inputs, *_paths(previous)], _with_warnings(lines, notes), notes
-        )
+        named = [*inputs, *_paths(previous)]
+        notes += files.write(result, named, _with_warnings(lines, notes), notes)
     _report([*summary.in_brief(result), _wrote(files.paths), _next_step(files.paths[-1])], notes)
 
 
@@ -86,7 +84,7 @@ def _answer_files(
     written = writing.check_answer_files(out, inputs)
     model = Model.load(saved)
     table, lines, notes = model.predict(*graph, wishes=wishes, **options)
-    output.check_texts(out, pd.Index(table["node"]), model.task.names[:0], table)
+    output.check_texts(out, pd.Index(table["node"]), model.task.names, table)
     notes += writing.write_answer_files(table, out, _with_warnings(lines, notes))
     _report([*lines, _wrote(written)], notes)
 
@@ -109,10 +107,9 @@ def suggest_file(
     check_whole("count", count, 1)
     rounds = _paths(labels), _paths(corrections) or None, _paths(check_labels) or None
     writing.check_suggestion_file(out, _paths(edges, features, nodes, *rounds, skip))
+    graph = _one_or_several(edges), features, nodes
     with using_threads(threads), _collecting_warnings() as notes:
-        predictor = Predictor(
-            _one_or_several(edges), features, nodes, seed=config["seed"], **options
-        )
+        predictor = Predictor(*graph, seed=config["seed"], **options)
         data = predictor.read(*rounds, unlabelled_ok=True)
         task, table = task_of(data.target), predictor.suggest(data, count, random, _paths(skip))
     output.check_texts(out, pd.Index(table["node"]), task.names, table)

@@ -61,14 +61,12 @@ def compare_with(
     sample = evidence.sample if data.check and evidence.sample else evidence.hidden
     sample = sample[np.isin(sample.nodes, previous.index[was_free])]
     held_out = task.answers(sample.outputs, calibration, sample.support)
-    gains = task.losses(previous.loc[sample.nodes], sample.truth) - task.losses(
-        held_out, sample.truth
-    )
+    earlier = previous.loc[sample.nodes]
+    gains = task.losses(earlier, sample.truth) - task.losses(held_out, sample.truth)
     moved = task.share_changed(sizes[was_free & is_free])
     effect = _effect(gains[~np.isnan(gains)], "check labels" if data.check else "new labels", moved)
-    return Comparison(
-        changed, f"{verdict} The last round, of {counted(len(added), 'label')}, {effect}."
-    )
+    verdict += f" The last round, of {counted(len(added), 'label')}, {effect}."
+    return Comparison(changed, verdict)
 
 
 def _effect(gains: np.ndarray, judged_on: str, moved: float) -> str:

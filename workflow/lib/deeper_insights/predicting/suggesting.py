@@ -40,9 +40,9 @@ def suggestions(
     count = min(count, int(offered.sum()))
     places = _random_places(data, count, seed)
     drawn = _at_random(data, offered, len(places), seed)
-    doubt = (
-        np.nan_to_num(result.task.doubt(result.outputs, result.answers), nan=1) if result else None
-    )
+    doubt = None
+    if result:
+        doubt = np.nan_to_num(result.task.doubt(result.outputs, result.answers), nan=1)
     rest, rng = np.setdiff1d(np.flatnonzero(offered), drawn), generator(seed, "predict", "suggest")
     known = np.append(data.target.rows, drawn)
     nodes, stands_for = choose(data.graph, space, known, rest, count - len(drawn), doubt, rng)

@@ -204,9 +204,6 @@ class Classes(Classification, Task):
         return (old != new) * now["confidence"].fillna(1)
 
 
-class_target = Classes.target
-
-
 def narrow_lead(probabilities: np.ndarray) -> np.ndarray:
     """How near the second likeliest class is to the first, from 0 to 1."""
     return 1 - np.ptp(np.sort(probabilities, axis=1)[:, -2:], axis=1)

@@ -72,10 +72,8 @@ def _fit_errors(sample: Sample, errors: np.ndarray) -> dict[str, np.ndarray]:
 def _expected_errors(
     widths: Mapping[str, np.ndarray], outputs: np.ndarray, support: np.ndarray
 ) -> np.ndarray:
-    terms, weights = (
-        _terms(_measures(outputs, support), widths["width_scale"]),
-        widths["width_weights"],
-    )
+    terms = _terms(_measures(outputs, support), widths["width_scale"])
+    weights = widths["width_weights"]
     return np.exp(weights[0] + terms @ weights[1:])
 
 

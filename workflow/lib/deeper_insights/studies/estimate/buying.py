@@ -48,13 +48,9 @@ def buy(
     graph = case.graph
     if strategy == "suggest":
         has_guesses = np.count_nonzero(probabilities.any(axis=0)) > 1
-        doubt, rng = (
-            narrow_lead(probabilities) if has_guesses else None,
-            generator(*run.seed, count),
-        )
-        return choose(
-            graph, space_of(case.learner), labelled(run.given), pool, count, doubt, rng
-        ).nodes
+        doubt = narrow_lead(probabilities) if has_guesses else None
+        space, rng = space_of(case.learner), generator(*run.seed, count)
+        return choose(graph, space, labelled(run.given), pool, count, doubt, rng).nodes
     lowest_first = {
         "uniform": np.zeros(graph.nodes),
         "highest degree": -graph.adjacency.sum(axis=1),
