@@ -295,6 +295,32 @@ def test_a_seed_fixes_the_result(engine):
     assert not np.array_equal(first, other)
 
 
+@pytest.mark.parametrize("layers", [1, 2])
+def test_a_run_does_not_depend_on_the_runs_before(layers):
+    graph, truth = communities()
+    method, labels = network(layers=layers, epochs=20), first_of_each(truth, 2)
+    fresh, used = FusedEngine(graph, method), FusedEngine(graph, method)
+    used.train(np.arange(graph.nodes) % 19, np.random.default_rng(1), None)
+    assert np.array_equal(*(e.train(labels, np.random.default_rng(0), None) for e in (fresh, used)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_engines_match_on_tiny_graphs_with_gaps(seed):
+    """Nodes without edges or features, negative features, and fewer nodes than a vector holds."""
+    rng = np.random.default_rng(seed)
+    nodes = rng.integers(2, 20)
+    edges = rng.random((nodes, nodes)) * (rng.random((nodes, nodes)) < 0.05 * (seed % 5))
+    x = rng.normal(size=(nodes, 130)) * (
+        rng.random((nodes, 130)) < rng.choice([0, 0.5, 1], (nodes, 1))
+    )
+    model, options = [("gcn", {}), ("cheby", {"terms": 2}), ("cheby", {"terms": 4})][seed % 3]
+    method = network(model, options, layers=1 + seed % 2, checkpoint="last", dropout=0, epochs=4)
+    labels = np.append([0, 1], rng.integers(-1, 2, nodes - 2))
+    _, (fused, reference) = both_engines(Graph.of(edges, x), method, labels)
+    np.testing.assert_allclose(fused[0], reference[0], atol=2e-3)
+    np.testing.assert_allclose(fused[1], reference[1], atol=2e-3)
+
+
 @pytest.mark.parametrize("strict", [False, True])
 def test_deterministic_kernels_leave_the_callers_choice(strict, monkeypatch, request):
     monkeypatch.setattr(os, "environ", {})

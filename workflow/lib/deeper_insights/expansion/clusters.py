@@ -77,7 +77,7 @@ class Clusters:
 
     def weights(self, classifiers: np.ndarray, given: np.ndarray) -> np.ndarray:
         """The clusters lead, unless a rival cuts far fewer edges or gets more labels right."""
-        reached = counts_by_component(self.graph, given).any(axis=1)[self.graph.components]
+        reached = np.isin(self.graph.components, self.graph.components[labelled(given)])
         ends = self.ends.compress(reached[self.ends[0]], axis=1)
         points = -CUT_POINTS * np.log([_cut(each.argmax(axis=0), ends) for each in classifiers])
         points[0] += PRIOR_POINTS
@@ -113,7 +113,7 @@ def _cut(predicted: np.ndarray, ends: np.ndarray) -> float:
     """The edges between classes, as a share of what chance gives."""
     first, second = predicted.take(ends)
     shares = np.bincount(first) / max(1, len(first))
-    return (1 + np.count_nonzero(first != second)) / (1 + len(first) * (1 - shares @ shares))
+    return float((1 + np.count_nonzero(first != second)) / (1 + len(first) * (1 - shares @ shares)))
 
 
 def counts_by_component(graph: Graph, given: np.ndarray) -> np.ndarray:
