@@ -1,6 +1,7 @@
 """The encoder of tables: what it leaves out, what it takes for a gap, and how it reads new rows."""
 
 import sys
+import warnings
 from importlib.machinery import ModuleSpec
 from itertools import pairwise
 from types import SimpleNamespace
@@ -10,7 +11,7 @@ import pandas as pd
 import pytest
 import scipy.sparse as sp
 
-from deeper_insights import InputError
+from deeper_insights import InputError, predict
 from deeper_insights.features.columns import pretrained
 from deeper_insights.features.columns.column import Column
 from deeper_insights.features.columns.encoder import Table, TableEncoder
@@ -83,6 +84,17 @@ def test_notes_stay_out_as_labels_are_added():
     rounds = [reader.dataset(pd.Series(TRUTH)[GIVEN | (more > CHANCE)]) for more in (0, 0.1, 0.5)]
     assert used(rounds[0]) == ["size"]
     assert rounds[0].graph is rounds[1].graph is rounds[2].graph
+
+
+def test_notes_on_check_labels_and_blank_nodes_do_not_reach_the_output():
+    is_checked = ~GIVEN & (CHANCE < 0.4)
+    nodes = pd.DataFrame({"id": IDS, "size": SIZES, "notes": NOTES.where(GIVEN | is_checked)})
+    nodes = pd.concat([nodes, pd.DataFrame({"id": [COUNT]})])
+    labels = {"labels": pd.Series(TRUTH)[GIVEN], "check_labels": pd.Series(TRUTH)[is_checked]}
+    with warnings.catch_warnings(action="ignore"):
+        table = predict(EDGES, nodes=nodes, method="logistic", **labels)
+    assert table.attrs["estimated_accuracy"] < 50  # nothing but the notes tells the class
+    assert table["source"].iloc[-1] == "unreachable" and pd.isna(table["label"].iloc[-1])
 
 
 def test_complete_and_sparse_columns_stay():
@@ -164,7 +176,7 @@ def test_text_is_tf_idf_and_unseen_words_and_values_are_passed_over():
     encoder, colours = TableEncoder(), ["red", "red", "blue", "blue"]
     encoded(encoder, True, about=["a fox", "a a hen", "a fox cub", "the hen"], colour=colours)
     weights = np.array([(1 + np.log(2)) * (1 + np.log(5 / 4)), 1 + np.log(5 / 3), 0])
-    x = encoded(encoder, about=["A zebra, a fox", "yak"], colour=["Blue", "mauve"])
+    x = encoded(encoder, about=["A zebra, a fox", "yak"], colour=["Blue.", "mauve"])
     np.testing.assert_allclose(x, [[*weights / np.linalg.norm(weights), 1, 0], [0] * 5], rtol=1e-6)
 
 

@@ -95,6 +95,7 @@ def test_every_kind_in_every_format(read):
         1e300 * STEPS,
         [f"${1000 * step:,}.50" for step in STEPS],
         [f"{step}%" for step in STEPS],
+        [f"{chr(0xFF10 + step)}\uff0e\uff15" for step in STEPS],  # in full width
         [f"0:0{step}:00" for step in STEPS],
         pd.to_timedelta(STEPS, "h"),
         pd.to_datetime(DAYS).tz_localize("Asia/Tokyo"),

@@ -173,6 +173,7 @@ def test_a_missing_column_is_named_and_a_blank_node_gets_no_answer():
     model = fitted("class")[1]
     with pytest.raises(InputError, match=r"column\(s\) 'about', 'colour'"):
         model.predict(nodes=NODES[["id", "size"]])
+    assert model.predict(EDGES[:0], nodes=NODES[:0]).table.empty
     blank = {"about": "unheard of", "size": None, "colour": "mauve"}
     assert model.predict_node("x", blank)[0]["source"] == "unreachable"
     assert model.predict_node("x", blank, [("x", "n0"), ("n6", "x")])[0]["label"] == "art"
@@ -209,7 +210,7 @@ def test_directions_and_types_are_those_of_the_old_edges(telling):
     model = fit(old, None, labels, directed=telling == "direction")[1]
     assert accuracy(model.predict(new), truth, ids) == 1
     assert accuracy(model.predict(new[-2:]), truth, ids) == 1
-    assert "separate graph" in model.predict(EDGES[EDGES.isin(names).all(axis=1)]).warnings[-1]
+    assert "separate graph" in model.predict(EDGES[EDGES.isin(names).all(axis=1)]).warnings[0]
     for node, edge in (("n148", new.iloc[-3]), ("n149", new.iloc[-1])):
         arc = *edge.iloc[:2], edge.iloc[2:].to_dict()
         assert model.predict_node(node, edges=[arc])[0]["label"] == truth[int(node[1:])]

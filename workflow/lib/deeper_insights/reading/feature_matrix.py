@@ -127,7 +127,7 @@ def _check_sizes(node_table: Placed | None, plain: Placed | None, choice: str) -
     if plain and (matrix := plain[0].matrix) is not None:
         limits.check("features", matrix.shape[1], plain[0].origin.name)
         if choice == "standard":
-            limits.check("feature values", np.prod(matrix.shape), "scaling: standard")
+            limits.check("feature values", matrix.shape[0] * matrix.shape[1], "scaling: standard")
     if node_table:
         for column in node_table[0].columns:
             size = len(column.filled) * lists.length(column.cells)

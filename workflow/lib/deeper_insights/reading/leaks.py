@@ -44,7 +44,7 @@ class Leaks:
     def among_numbers(self, matrix: Matrix, rows: np.ndarray) -> np.ndarray:
         """A mask of the columns. The filler of a sparse matrix is zero."""
         unlabelled = _spread(np.flatnonzero(~self.is_known[rows]))
-        filler = 0
+        filler: float | np.ndarray = 0
         if isinstance(matrix, np.ndarray) and len(unlabelled):
             filler = np.median(matrix[unlabelled], axis=0)
         present = matrix != filler

@@ -40,4 +40,4 @@ class Categories:
 
 def _spellings(column: Column) -> tuple[np.ndarray, list[str]]:
     codes, names = column.spellings()
-    return codes, [WHOLE_FLOAT.sub(r"\1", name) for name in names]
+    return codes, [WHOLE_FLOAT.sub(r"\1", name).rstrip(".") for name in names]

@@ -26,7 +26,7 @@ Encoding = Measurements | Categories | Words | Sentences
 class Table(NamedTuple):
     """What is known about some nodes: columns of any kind, plain numbers, or both."""
 
-    count: int  # of all nodes, described or not
+    nodes: int  # all, described or not
     columns: Sequence[Column] = ()
     column_rows: np.ndarray = np.empty(0, int)  # the node of each of their cells
     numbers: Matrix | None = None
@@ -132,17 +132,17 @@ class TableEncoder:
             yield "encoded", encoding, encoding.fit_transform(column)
 
     def _joined(self, table: Table, made: list[tuple[Column, Matrix]], fit: bool) -> Encoded:
-        parts, described = [], np.zeros(table.count, dtype=bool)
+        parts, described = [], np.zeros(table.nodes, dtype=bool)
         if made:
             x = _side_by_side([m for _, m in made], float if self.column_scaler else np.float32)
-            parts.append(_placed(x, table.column_rows, table.count, self.column_scaler, fit))
+            parts.append(_placed(x, table.column_rows, table.nodes, self.column_scaler, fit))
             described[table.column_rows] = np.any([_has_value(*each) for each in made], axis=0)
         if self.number_scaler and table.numbers is not None:
             x, rows = table.numbers, table.number_rows
-            parts.append(_placed(x, rows, table.count, self.number_scaler, fit))
+            parts.append(_placed(x, rows, table.nodes, self.number_scaler, fit))
             # Among measurements a zero is a value. Among words and counts it is the lack of one.
             described[rows] |= self.number_scaler.scaling == "standard" or _has_entries(x)
-        parts = parts or [canonical((table.count, 0))]
+        parts = parts or [canonical((table.nodes, 0))]
         return Encoded(canonical(sp.hstack(parts, "csr") if parts[1:] else parts[0]), described)
 
 
@@ -165,7 +165,8 @@ def _has_value(column: Column, matrix: Matrix) -> np.ndarray:
 
 
 def _has_entries(matrix: Matrix) -> np.ndarray:
-    return matrix.any(axis=1) if isinstance(matrix, np.ndarray) else matrix.count_nonzero(1) > 0
+    is_dense = isinstance(matrix, np.ndarray)
+    return (np.count_nonzero(matrix, axis=1) if is_dense else matrix.count_nonzero(1)) > 0
 
 
 def _is_constant(matrix: Matrix) -> bool:

@@ -46,7 +46,8 @@ def _kind_of_text(column: Column) -> str:
         return "date"
     if distinct.str.fullmatch(r"0\d+").any() and distinct.str.fullmatch(r"\d+").all():
         return UNIQUE if is_unique else "category"  # such as postal codes
-    if cells.str.match(r"[^A-Za-z]*\d").mean() > MOSTLY:  # spares prose the slow parsing
+    # This spares prose the slow parsing.
+    if cells.str.match(rf"[^A-Za-z]*(\d|{numbers.WIDE_DIGIT})").mean() > MOSTLY:
         values = numbers.parsed(cells, column.decimal)
         if np.isfinite(values).mean() > MOSTLY:
             return _kind_of_numbers(name, values[np.isfinite(values)])

@@ -7,6 +7,8 @@ from deeper_insights.features.columns.column import Column
 
 TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "wahr", "vrai", "1", "1.0"), 1.0)
 TRUTHS |= dict.fromkeys(("false", "f", "no", "n", "falsch", "faux", "0", "0.0"), 0.0)
+WIDE_DIGIT = "[\uff10-\uff19]"
+FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}  # as typed in East Asia
 
 
 def read_numbers(column: Column) -> np.ndarray:
@@ -24,7 +26,9 @@ def encode_booleans(column: Column) -> np.ndarray:
 def parsed(cells: pd.Series, decimal: str = ".") -> np.ndarray:
     """Also as a spreadsheet shows them, such as -$1,200.50, (7) or 12%. NaN for no number."""
     if cells.dtype.kind not in "biuf":
-        text = cells.astype("str").str.replace(r"^\s*\((.*)\)\s*$|^\s*−", r"-\1", regex=True)
+        text = cells.astype("str")
+        text = text.str.translate(FULL_WIDTH) if text.str.contains(WIDE_DIGIT).any() else text
+        text = text.str.replace(r"^\s*\((.*)\)\s*$|^\s*−", r"-\1", regex=True)
         text = text.str.replace(r"^\s*(-?)[$€£¥]\s*|\s*[$€£¥%]\s*$", r"\1", regex=True)
         marks = "[.'\u00a0\u202f]" if decimal == "," else "[,'\u00a0\u202f]"
         grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(?:{marks}\d{{3}})+(?:[{decimal}]\d+)?")

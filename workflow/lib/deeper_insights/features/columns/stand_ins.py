@@ -13,7 +13,7 @@ FEWEST_VALUES = 5  # distinct ones, to tell a range by
 
 def codes(values: np.ndarray) -> np.ndarray:
     """Those that are spelled as survey and sensor files spell a gap, and do not fit the rest."""
-    rest, found = values, []
+    rest, found = values, list[float]()
     while len(rest) and (ends := [end for end in (rest.min(), rest.max()) if _is_code(end)]):
         rest, found = rest[~np.isin(rest, ends)], found + ends
     if not (found and len(rest) and np.ptp(rest)):

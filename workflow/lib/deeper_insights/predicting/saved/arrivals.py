@@ -1,6 +1,8 @@
 """New nodes with their edges, in the form in which the student looks at them."""
 
 from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,6 +13,12 @@ from deeper_insights.graphs.graph import Graph
 NEW = -1  # the position of a node that the model does not know
 NO_RELATION = -1
 ALL, LEAVING, ARRIVING = range(3)  # the first layers of edges; those by type follow
+
+
+class Situation(IntEnum):
+    LINKED = 0  # within two edges of a known node
+    APART = 1  # with edges to new nodes only, as in a separate graph
+    ALONE = 2  # without edges
 
 
 class Arcs(NamedTuple):
@@ -25,7 +33,7 @@ class Arcs(NamedTuple):
     def of(cls, graph: Graph) -> Self:
         numbered = list(enumerate(graph.relations)) or [(NO_RELATION, graph.adjacency)]
         entries = ((number, matrix.tocoo()) for number, matrix in numbered)
-        return cls.joined([cls(*m.coords, m.data, np.full(m.nnz, number)) for number, m in entries])
+        return cls.joined([cls(m.row, m.col, m.data, np.full(m.nnz, r)) for r, m in entries])
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
@@ -68,7 +76,8 @@ class Layers:
         return [LEAVING, ARRIVING] if self.are_directed.any() else [ALL]
 
 
-class Arrivals(NamedTuple):
+@dataclass(frozen=True)
+class Arrivals:
     """The columns of the edges are the new nodes, and then the `known` ones."""
 
     features: sp.csr_array  # a row for each new node
@@ -109,6 +118,14 @@ class Arrivals(NamedTuple):
     def count(self) -> int:
         return self.features.shape[0]
 
-    @property
+    @cached_property
     def adjacency(self) -> sp.csr_array:
         return self.edges[:: self.layers.count] if self.layers.count > 1 else self.edges
+
+    @cached_property
+    def situations(self) -> np.ndarray:
+        near = np.arange(self.edges.shape[1]) >= self.count
+        for _ in range(2):
+            near[: self.count] = self.adjacency @ near > 0
+        others = np.where(np.diff(self.adjacency.indptr), Situation.APART, Situation.ALONE)
+        return np.where(near[: self.count], Situation.LINKED, others)

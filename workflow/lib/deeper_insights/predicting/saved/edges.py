@@ -45,24 +45,23 @@ class EdgeRules:
             codes = np.zeros(count, int) if edges.types is None else edges.types.codes
             weights = np.ones(count) if edges.weight is None else edges.weight
             weights = weights / self._unit(edges.kind)
+            (sources, targets), relations = numbers[edges.ends], self._relations(names)[codes]
             parts.append(
-                self._both_ways(
-                    *numbers[edges.ends], weights, self._relations(names)[codes], edges.directed
-                )
+                self._both_ways(Arcs(sources, targets, weights, relations), edges.directed)
             )
             types += names
         return self._merged(Arcs.joined(parts)), self._about_types(types)
 
     def arcs_of_tuples(self, edges: list[tuple]) -> tuple[Arcs, list[str]]:
         """Each is two node numbers, and perhaps a mapping with a `weight` and a `type`."""
-        attributes = [edge[2] if edge[2:] else {} for edge in edges]
+        attributes: list[dict] = [edge[2] if edge[2:] else {} for edge in edges]
         types = [str(each.get("type", "")).casefold() for each in attributes]
         weights = np.array([each.get("weight", 1) for each in attributes], dtype=float)
         if not (np.isfinite(weights) & (weights >= 0)).all():
             raise InputError("edges: a weight is negative or not finite.")
         weights /= [self._unit(name) for name in types]
-        ends = np.array([edge[:2] for edge in edges], dtype=int).reshape(-1, 2).T
-        arcs = self._both_ways(*ends, weights, self._relations(types))
+        sources, targets = np.array([edge[:2] for edge in edges], dtype=int).reshape(-1, 2).T
+        arcs = self._both_ways(Arcs(sources, targets, weights, self._relations(types)))
         return self._merged(arcs), self._about_types(types)
 
     def with_links(
@@ -79,11 +78,12 @@ class EdgeRules:
             order = positions.argsort()
             partners = order[positions.searchsorted(links.col, sorter=order)]
             found = [(new[links.row], partners, links.data)]
-            found += [(*new[each.ends], each.weight) for each in _among_new(shared, column)]
+            for each in _among_new(shared, column):
+                found.append((new[each.ends[0]], new[each.ends[1]], each.weight))
             for sources, targets, weights in found:
                 relations = self._relations([shared.column]).repeat(len(sources))
                 weights = weights / self._unit(shared.column)
-                parts.append(self._both_ways(sources, targets, weights, relations))
+                parts.append(self._both_ways(Arcs(sources, targets, weights, relations)))
         return Arcs.joined(parts), positions
 
     def _relations(self, names: list[str]) -> np.ndarray:
@@ -95,24 +95,12 @@ class EdgeRules:
     def _unit(self, kind: str) -> float:
         return self.units.get(kind, next(iter(self.units.values()), 1))
 
-    def _both_ways(
-        self,
-        sources: np.ndarray,
-        targets: np.ndarray,
-        weights: np.ndarray,
-        relations: np.ndarray,
-        directed: bool | np.ndarray = False,
-    ) -> Arcs:
+    def _both_ways(self, arcs: Arcs, directed: bool | np.ndarray = False) -> Arcs:
         """An edge is directed if those of its type were, unless the input says so of each edge."""
-        one_way = self.are_directed[relations] & (directed if np.ndim(directed) else True)
-        kept, weights = (
-            (sources != targets) & (weights > 0),
-            weights.clip(1 / WIDEST_RATIO, WIDEST_RATIO),
-        )
-        forth, back = (
-            Arcs(sources, targets, weights, relations),
-            Arcs(targets, sources, weights, relations),
-        )
+        one_way = self.are_directed[arcs.relations] & (directed if np.ndim(directed) else True)
+        kept = (arcs.sources != arcs.targets) & (arcs.weights > 0)
+        forth = arcs._replace(weights=arcs.weights.clip(1 / WIDEST_RATIO, WIDEST_RATIO))
+        back = forth._replace(sources=arcs.targets, targets=arcs.sources)
         return Arcs.joined([forth.where(kept), back.where(kept & ~one_way)])
 
     def _merged(self, arcs: Arcs) -> Arcs:

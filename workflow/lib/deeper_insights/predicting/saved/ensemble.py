@@ -7,7 +7,7 @@ import numpy as np
 
 from deeper_insights.core.threads import each
 from deeper_insights.graphs.graph import inverse
-from deeper_insights.predicting.saved.memory import Ballot
+from deeper_insights.predicting.saved.memory import Votes
 from deeper_insights.predicting.saved.network import Inputs, Network
 
 NETWORKS = 3
@@ -32,7 +32,7 @@ class Ensemble:
     def trained(
         cls,
         loss: str,
-        ballot: Ballot,
+        cast: Votes,
         columns: np.ndarray,
         targets: np.ndarray,
         weights: np.ndarray,
@@ -40,7 +40,7 @@ class Ensemble:
     ) -> tuple[Self, np.ndarray]:
         """Also returns each node's outputs from the network that has not seen it."""
         mean = np.average(targets, axis=0, weights=weights).astype(np.float32)
-        votes, groups = _votes(loss, ballot, mean), _context(ballot, columns)
+        votes, groups = _votes(loss, cast, mean), _context(cast, columns)
         sizes = [np.ones(groups[0].shape[1])]
         for width in (group.shape[1] for group in groups[1:]):
             shrunk = DETAIL * min(1, np.sqrt(DETAILS_AT_THAT_SIZE / max(width, 1)))
@@ -63,8 +63,8 @@ class Ensemble:
             held_out[part == number] = network(inputs.rows(part == number))
         return replace(untrained, networks=networks), held_out
 
-    def __call__(self, ballot: Ballot, columns: np.ndarray) -> np.ndarray:
-        votes, groups = _votes(self.loss, ballot, self.mean_outputs), _context(ballot, columns)
+    def __call__(self, cast: Votes, columns: np.ndarray) -> np.ndarray:
+        votes, groups = _votes(self.loss, cast, self.mean_outputs), _context(cast, columns)
         inputs = self._scaled(votes, np.hstack(groups))
         return np.mean([network(inputs) for network in self.networks], axis=0)
 
@@ -74,16 +74,16 @@ class Ensemble:
         return Inputs(votes * self.vote_factors[:, None], bounded)
 
 
-def _votes(loss: str, ballot: Ballot, mean: np.ndarray) -> np.ndarray:
+def _votes(loss: str, cast: Votes, mean: np.ndarray) -> np.ndarray:
     """Probabilities vote twice: as they are, and by their logarithms."""
     if loss == "squared":
-        return ballot.votes
-    logarithms = np.log(((ballot.votes + mean).clip(0) + FLOOR) / (mean + FLOOR))
-    return np.concatenate([ballot.votes, logarithms], axis=1)
+        return cast.values
+    logarithms = np.log(((cast.values + mean).clip(0) + FLOOR) / (mean + FLOOR))
+    return np.concatenate([cast.values, logarithms], axis=1)
 
 
-def _context(ballot: Ballot, columns: np.ndarray) -> list[np.ndarray]:
-    counts, votes = np.log1p(ballot.counts, dtype=np.float32), ballot.votes
+def _context(cast: Votes, columns: np.ndarray) -> list[np.ndarray]:
+    counts, votes = np.log1p(cast.counts, dtype=np.float32), cast.values
     return [counts, votes.max(axis=2), votes.reshape(len(votes), -1), columns]
 
 

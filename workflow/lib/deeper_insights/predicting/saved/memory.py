@@ -15,10 +15,10 @@ STEPS, RESTART = 6, 0.2  # of the walk among the new nodes
 OTHER_KIND = 0.05  # the weight of a node of a kind that gets no labels, whose outputs mean little
 
 
-class Ballot(NamedTuple):
+class Votes(NamedTuple):
     """A row for each new node."""
 
-    votes: np.ndarray  # nodes × votes × outputs, each as a difference from the mean outputs
+    values: np.ndarray  # nodes × votes × outputs, each as a difference from the mean outputs
     counts: np.ndarray  # of the edges behind the votes, first all and then those to a given label
 
 
@@ -29,11 +29,11 @@ class Memory:
     of_labelled_kind: np.ndarray
     degree: np.ndarray
     mean: np.ndarray  # of the outputs
-    own: np.ndarray  # features × outputs: what a node's features say of it
-    told: np.ndarray  # and what they say of its neighbours
+    own_weights: np.ndarray  # features × outputs: what a node's features say of it
+    neighbour_weights: np.ndarray  # and what they say of its neighbours
     # For each known node, what its features say of a neighbour, and what an edge to it says in
     # each direction. These also hold where neighbours are unlike each other.
-    tells: np.ndarray
+    votes: np.ndarray
 
     @classmethod
     def of(
@@ -47,29 +47,39 @@ class Memory:
         weights = np.where(of_labelled_kind, 1, OTHER_KIND)
         mean = np.average(outputs, axis=0, weights=weights).astype(np.float32)
         centred, adjacency = (outputs - mean).astype(np.float32), canonical(graph.adjacency)
-        own = ridge([graph.features], centred, weights)
-        told = ridge([_averaging(adjacency), graph.features], centred, weights)
+        own, on_neighbours = _regressions(graph, centred, weights)
         leaving = canonical(sum(graph.relations, start=sp.csr_array(adjacency.shape)))
         sides = [leaving, leaving.T.tocsr()] if layers.are_directed.any() else [adjacency]
         linked = [ridge([_unit_rows(side)], centred, weights) for side in sides]
-        tells = np.stack([graph.features @ told, *linked], axis=1, dtype=np.float16)
+        votes = np.stack([graph.features @ on_neighbours, *linked], axis=1, dtype=np.float16)
         known = outputs, is_given, of_labelled_kind, np.diff(adjacency.indptr)
-        return cls(*known, mean, own, told, tells)
+        return cls(*known, mean, own, on_neighbours, votes)
 
     def from_features(self, features: sp.csr_array) -> np.ndarray:
         """Two arrays of nodes × outputs: what the features say of a node, and of its neighbours."""
-        return np.array([features @ self.own, features @ self.told])
+        return np.array([features @ self.own_weights, features @ self.neighbour_weights])
+
+    def from_unseen_features(self, graph: Graph, rng: np.random.Generator) -> np.ndarray:
+        """The same for the memory's own graph, from regressions on the other half of its nodes."""
+        centred = (self.outputs - self.mean).astype(np.float32)
+        half = rng.permutation(graph.nodes) % 2
+        found = np.empty((2, *centred.shape), np.float32)
+        for unseen in (half == 0, half == 1):
+            weights = np.where(self.of_labelled_kind, 1, OTHER_KIND) * ~unseen
+            features = graph.features[np.flatnonzero(unseen)]
+            found[:, unseen] = [features @ each for each in _regressions(graph, centred, weights)]
+        return found
 
 
-class Poll:
+class Voting:
     """Collects the votes on any of some new nodes, in a time that only their edges determine."""
 
     def __init__(self, memory: Memory, new: Arrivals, from_features: np.ndarray) -> None:
         self.new, count, adjacency = new, new.count, new.adjacency
-        self.own, told = from_features
-        tells = memory.tells[new.known].transpose(1, 0, 2)
-        self.told = np.vstack([told, tells[0]])
-        self.linked = [np.vstack([np.zeros_like(told), each]) for each in tells[1:]]
+        self.own, on_neighbours = from_features
+        stored = memory.votes[new.known].transpose(1, 0, 2)
+        self.on_neighbours = np.vstack([on_neighbours, stored[0]])
+        self.linked = [np.vstack([np.zeros_like(self.own), each]) for each in stored[1:]]
         self.degree = np.append(np.diff(adjacency.indptr), memory.degree[new.known] + 1)
         self.is_known = np.arange(len(self.degree)) >= count
         self.is_given, self.of_labelled_kind = (
@@ -83,7 +93,7 @@ class Poll:
             for _ in range(STEPS):
                 self.outputs[:count] = RESTART * self.own + (1 - RESTART) * (walk @ self.outputs)
 
-    def ballot(self, nodes: np.ndarray) -> Ballot:
+    def on(self, nodes: np.ndarray) -> Votes:
         """`nodes` are in ascending order."""
         layers, edges = self.new.layers, self.new.edges
         if len(nodes) < self.new.count:
@@ -95,7 +105,7 @@ class Poll:
         trusts = inverse(self.degree), self.is_known, self.is_given  # a hub says less of each
         votes = [
             self.own[nodes],
-            walk @ self.told,
+            walk @ self.on_neighbours,
             means[:, ALL],
             *(_averaging(adjacency, trust) @ self.outputs for trust in trusts),
             *(
@@ -112,7 +122,13 @@ class Poll:
             np.diff(edges.indptr).reshape(shape)[:, by_type],
             _sums(edges, edges.data).reshape(shape),
         ]
-        return Ballot(np.stack(votes, axis=1), np.column_stack(counts))
+        return Votes(np.stack(votes, axis=1), np.column_stack(counts))
+
+
+def _regressions(graph: Graph, outputs: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
+    """On a node's own features, and on the mean of its neighbours'."""
+    walk = _averaging(canonical(graph.adjacency))
+    return [ridge([*before, graph.features], outputs, weights) for before in ([], [walk])]
 
 
 def _sums(edges: sp.csr_array, values: np.ndarray) -> np.ndarray:

@@ -14,14 +14,15 @@ from deeper_insights.features.columns import encoder
 from deeper_insights.graphs.target import Target
 from deeper_insights.predicting.result import Result
 from deeper_insights.predicting.saved import archive, drift
-from deeper_insights.predicting.saved.arrivals import NEW, Arrivals, Layers
+from deeper_insights.predicting.saved.arrivals import NEW, Arrivals, Layers, Situation
 from deeper_insights.predicting.saved.edges import EdgeRules
 from deeper_insights.predicting.saved.ensemble import Ensemble
 from deeper_insights.predicting.saved.known import KnownNodes
 from deeper_insights.predicting.saved.memory import Memory
 from deeper_insights.predicting.saved.network import Network
 from deeper_insights.predicting.saved.reader import Batch, Reader
-from deeper_insights.predicting.saved.student import FOLDS, Guesses, Situation, Student
+from deeper_insights.predicting.saved.student import Guesses, Student
+from deeper_insights.predicting.saved.teacher import FOLDS, Teacher
 from deeper_insights.predicting.tables import with_kept
 from deeper_insights.reading.links import SharedValues
 from deeper_insights.reading.two_kinds import Kinds
@@ -29,6 +30,7 @@ from deeper_insights.tasks.registry import TASKS
 from deeper_insights.tasks.task import NO_WISHES, Calibration, Task, Wishes, task_of
 from deeper_insights.uncertainty.sample import Evidence, Sample
 
+NOTABLE_SHARE = 0.2  # of the new nodes; fewer are not worth a refit, however unlike they are
 IN_WORDS = {
     Situation.LINKED: "with edges to the known graph",
     Situation.APART: "with edges to new nodes only",
@@ -64,15 +66,9 @@ class Model:
     def of(cls, result: Result) -> Self:
         """This fits the method up to five more times, with nodes hidden."""
         data, evidence = result.data, result.evidence
-        student, held_out = Student.of(
-            data.graph,
-            result.target,
-            result.outputs,
-            result.of_labelled_kind,
-            result.refit,
-            result.given | data.check.is_given,
-            generator(result.seed, "student"),
-        )
+        fitted = data.graph, result.target, result.outputs, result.of_labelled_kind
+        labelled, rng = result.given | data.check.is_given, generator(result.seed, "student")
+        student, held_out = Student.of(Teacher(*fitted, result.refit), labelled, rng)
         linked = held_out[Situation.LINKED][0]
         records = [_record(result, student, *each, linked) for each in held_out]
         without_others = evidence._replace(others=evidence.others[:0])  # they are among the outputs
@@ -107,14 +103,17 @@ class Model:
         batch = self.reader.read(self.known, graph, features, nodes, reading_options)
         positions = batch.positions[: len(batch.nodes)]
         old, new = np.flatnonzero(positions != NEW), np.flatnonzero(positions == NEW)
-        tables = [model._known_rows(positions[old]).set_axis(old)] if len(old) else []
+        tables = []
+        if len(old) or not len(new):
+            tables.append(model._known_rows(positions[old]).set_axis(old))
         summary, warnings = [_about_counts(len(old), len(new))], batch.warnings
         for situation, rows, guesses in model._guesses(batch):
             sources = np.where(np.isnan(guesses.outputs[:, 0]), "unreachable", "new")
             table = self.task.with_sources(model._new_rows(situation, guesses), sources)
             tables.append(table.set_axis(new[rows]))
-            summary += model._about_new(situation, guesses)
-            warnings += model._about_drift(situation, guesses, batch.new.features[rows])
+            summary += model._about_new(situation, guesses, table)
+            if len(rows) >= NOTABLE_SHARE * len(new):
+                warnings += model._about_drift(situation, guesses, batch.new.features[rows])
         table = with_kept(batch.nodes, pd.concat(tables).sort_index(), batch.kept)
         return Answers(self.task.in_order(table), summary, warnings)
 
@@ -145,12 +144,10 @@ class Model:
             return self
         memory, sources = self.student.memory, self.known.sources(np.arange(len(self.known.ids)))
         others = memory.of_labelled_kind & ~np.isin(sources, ["given", "unreachable"])
-        known = replace(
-            self.record, evidence=self.record.evidence._replace(others=memory.outputs[others])
-        )
+        evidence = self.record.evidence._replace(others=memory.outputs[others])
         record, *records = (
             replace(each, calibration=self.task.calibrate(each.evidence, wishes))
-            for each in (known, *self.records)
+            for each in (replace(self.record, evidence=evidence), *self.records)
         )
         return replace(self, wishes=wishes, record=record, records=records)
 
@@ -171,9 +168,8 @@ class Model:
         new = Arrivals.of(batch.new.features, batch.arcs, batch.positions, self.student.layers)
         situations, guesses = self.student.guess(new)
         is_answered = self.known.sources(new.known) != "unreachable"
-        guesses.outputs[~_reached(new.adjacency, np.append(batch.new.described, is_answered))] = (
-            np.nan
-        )
+        has_evidence = np.append(batch.new.described, is_answered)
+        guesses.outputs[~_reached(new.adjacency, has_evidence)] = np.nan
         for situation in Situation:
             if len(rows := np.flatnonzero(situations == situation)):
                 yield situation, rows, guesses.rows(rows)
@@ -185,24 +181,23 @@ class Model:
             table["accepted"] &= guesses.of_labelled_kind
         return table
 
-    def _about_new(self, situation: Situation, guesses: Guesses) -> Iterator[str]:
+    def _about_new(
+        self, situation: Situation, guesses: Guesses, table: pd.DataFrame
+    ) -> Iterator[str]:
         record, answered = self.records[situation], ~np.isnan(guesses.outputs[:, 0])
-        if not answered.all():
-            count = np.count_nonzero(~answered)
-            yield f"New nodes {IN_WORDS[situation]} and without any evidence: {count:,}."
         if len(outputs := guesses.outputs[answered & guesses.of_labelled_kind]):
             found = self.task.assess(record.evidence, record.calibration, self.wishes)
-            yield f"New nodes {IN_WORDS[situation]}: {len(outputs):,}. {found.headline}"
+            accepted = f", {table['accepted'].sum():,} accepted" if "accepted" in table else ""
+            yield f"New nodes {IN_WORDS[situation]}: {len(outputs):,}{accepted}. {found.headline}"
+        if count := np.count_nonzero(~answered):
+            yield f"New nodes {IN_WORDS[situation]}, unanswered for lack of evidence: {count:,}."
 
     def _about_drift(
         self, situation: Situation, guesses: Guesses, features: sp.csr_array
     ) -> Iterator[str]:
         student, start = self.student, f"A refit is due: the new nodes {IN_WORDS[situation]}"
-        traits = (
-            drift.traits(guesses, features, student.memory.mean),
-            self.records[situation].traits,
-        )
-        if found := drift.differences(*traits, student.columns, self.reader.encoder.blocks):
+        new, old = drift.traits(guesses, features, student.memory.mean), self.records[situation]
+        if found := drift.differences(new, old.traits, student.columns, self.reader.encoder.blocks):
             yield (
                 f"{start} are unlike the old ones. They {' and '.join(found)}. So their "
                 "confidence, intervals and estimate may not hold."
@@ -231,9 +226,8 @@ def _record(
     note = "No labelled node was like these." if old.sample and not sample else old.note
     others = guesses.outputs[is_answered & result.candidates[nodes]]
     others = others if len(others) else hidden.outputs
-    evidence = Evidence(
-        hidden, sample, others, "labelled nodes that were hidden with their edges", note
-    )
+    source = "labelled nodes that were hidden with their edges"
+    evidence = Evidence(hidden, sample, others, source, note)
     # Nodes that lack edges by nature may differ from those that were stripped of theirs.
     groups = np.arange(len(nodes)), np.flatnonzero(~np.isin(nodes, linked))
     features, mean = result.data.graph.features, student.memory.mean

@@ -73,7 +73,9 @@ class Reader:
             return Batch(known.ids, positions, NOTHING, Arcs.joined([]), None, [])
         parts = self._parts(graph, features, nodes, options)
         self.encoder.relocate(options.get("encoder"), options.get("device"))
-        consistency.check_rows([edges for edges in parts.graphs if edges.ends.size], parts.features)
+        consistency.check_rows(
+            [edges for edges in parts.graphs if edges.ends.size], [*parts.features]
+        )
         names, rows, _ = dataset.number_nodes(parts, [*parts.features, *parts.kept, *parts.linking])
         graphs = [(edges, next(rows)) for edges in parts.graphs or [parts.known]]
         placed = [(part, next(rows)) for part in parts.features]
@@ -82,9 +84,8 @@ class Reader:
         consistency.check_once(placed)
 
         arcs, warnings = self.edge_rules.arcs(graphs)
-        warnings += [
-            text for part in (*parts.graphs, *parts.features) for text in part.origin.warnings
-        ]
+        origins = [*(edges.origin for edges in parts.graphs), *(p.origin for p in parts.features)]
+        warnings += [text for origin in origins for text in origin.warnings]
         positions, about_ids = self._recognised(known, known.positions(names), placed, arcs)
         warnings += about_ids
         new, about_cells = self._encoded(placed, np.flatnonzero(positions == NEW))

@@ -28,7 +28,7 @@ def ridge(factors: list[sp.csr_array], outputs: np.ndarray, weights: np.ndarray)
     squares = weights  # of each column, if the factors' entries were independent
     for factor in factors:
         squares = factor.power(2).T @ squares
-    penalty = np.float32(PENALTY * squares.sum() / weights.sum() or 1)
+    penalty = np.float32(PENALTY * squares.sum() / (weights.sum() or 1) or 1)
     coefficients = np.zeros((len(squares), outputs.shape[1]), np.float32)
     residuals = pulled_back(weights * outputs)
     direction = residuals / (squares + penalty)
