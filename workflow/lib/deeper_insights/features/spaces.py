@@ -55,7 +55,17 @@ def _spaces(graph: Graph, keys: NodeKeys) -> Spaces:
 
     links = smoothed.topics(graph.adjacency.astype(np.float32), start, LINK_DIMENSIONS)
     if not graph.has_features:
-        positions = smoothed.positions(graph, keys.signals(smoothed.DIMENSIONS))
+        # A node without edges would keep its signal, and outweigh all that were smoothed.
+        linked, signals = np.diff(graph.adjacency.indptr) > 0, keys.signals(smoothed.DIMENSIONS)
+        positions = np.zeros_like(signals)
+        if linked.any():
+            core = (
+                graph
+                if linked.all()
+                else Graph(graph.adjacency[linked][:, linked], graph.features[linked])
+            )
+            found = smoothed.positions(core, signals if linked.all() else signals[linked])
+            positions[linked, : found.shape[1]] = found
         return Spaces(positions, links, links[:, :0])
     own = smoothed.topics(graph.features, start)
     if graph.features.shape[1] > smoothed.TOPICS:

@@ -20,6 +20,7 @@ OWN_DIMENSIONS = 64  # three times as many gained nothing
 OWN_FADE, LINK_FADE = 16, 8
 # Eigenvectors, and the most values that they may hold, which bounds their time and memory.
 COMMUNITIES, MOST_COMMUNITY_VALUES = 128, 4_000_000
+RARE = 0.01  # a share of the nodes that is too small to have labels
 OWN_LINK = 0.7  # a node's entry in its own row, by which two neighbours resemble each other
 
 
@@ -75,7 +76,10 @@ class Inputs:
         parts = [around, self.typed_degrees]
         if self.is_weighted:
             parts += [np.log1p(np.diff(edges.indptr)), typed_degrees(self.graph, weighted=False)]
-        return np.column_stack(parts).astype(np.float32)
+        degrees, is_lone = np.column_stack(parts).astype(np.float32), degree == 0
+        if is_lone.mean() < RARE:  # they would be outliers, and change the scale for all others
+            degrees[is_lone] = degrees.min(axis=0, where=~is_lone[:, None], initial=np.inf)
+        return degrees
 
     @cached_property
     def typed_degrees(self) -> np.ndarray:

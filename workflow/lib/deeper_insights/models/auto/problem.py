@@ -7,6 +7,7 @@ views only say how to fit a table of scores to some examples, and leave the rest
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,6 +52,9 @@ class Examples:
         return BACKGROUND_NOISE if self.has_background else 1
 
 
+Fitter = Callable[[Examples], Table]
+
+
 @dataclass(frozen=True)
 class Standardised:
     source: Table
@@ -67,6 +71,7 @@ class Scores(NamedTuple):
     sample: np.ndarray  # its rows of the problem's sample
     hidden: np.ndarray  # of each example, from the folds that it is not in
     means: np.ndarray  # for each fold, of the sample's scores from the other folds
+    fit: Fitter | None = None
 
 
 class Problem:
@@ -85,12 +90,10 @@ class Problem:
             nodes[order], outputs, target.task.loss == "softmax", len(background) > 0
         )
         self.given = order.argsort()[: len(target)]  # the places of the target's rows
-        self.scores: dict[str, Scores] = {}  # of the views so far, which a later one may read
+        self.scores: dict[str, Scores] = {}  # by view
 
-        components = inputs.graph.components[self.examples.nodes]
-        by_size = np.argsort(-np.bincount(inputs.graph.components)[components], kind="stable")
         count = min(FOLDS, np.bincount(self.strata).max() if self.examples.are_classes else FOLDS)
-        self.folds = [by_size[fold] for fold in assign_folds(self.strata[by_size], count)]
+        self.folds = assign_folds(self.strata, count)
         self.outside = [self._without(fold) for fold in self.folds]
 
     @cached_property
@@ -112,16 +115,25 @@ class Problem:
             [parts[0][:, fullest[related]], parts[1][:, fullest[~related] - first]]
         ).toarray()
 
-    def cross_validate(self, fit: Callable[[Examples], Table]) -> Scores:
+    def cross_validate(self, fit: Fitter) -> Scores:
         hidden = np.zeros_like(self.examples.outputs)
         means = np.zeros((len(self.folds), hidden.shape[1]), dtype=np.float32)
-        for fold, (examples, columns), mean in zip(self.folds, self.outside, means, strict=True):
-            if columns.any():
-                raw = rows_of(fit(examples), np.append(self.examples.nodes[fold], self.sample))
-                scores = self.standardiser(raw[len(fold) :])(raw)
-                hidden[np.ix_(fold, columns)] = scores[: len(fold)]
-                mean[columns] = scores[len(fold) :].mean(axis=0)
-        return self.scored(fit(self.examples))._replace(hidden=hidden, means=means)
+        for number, fold in enumerate(self.folds):
+            hidden[fold], means[number] = self._scores_of(fold, fit, *self.outside[number])
+        return self.scored(fit(self.examples))._replace(hidden=hidden, means=means, fit=fit)
+
+    def nested(self, scores: Scores) -> np.ndarray:
+        """For each fold, scores of the examples that know neither their own label nor that fold's.
+
+        A view can learn from these, where it would learn to undo `hidden`.
+        """
+        assert scores.fit is not None
+        nested = np.tile(scores.hidden, (len(self.folds), 1, 1))
+        for (i, first), (j, second) in combinations(enumerate(self.folds), 2):
+            both = np.append(first, second)
+            found = self._scores_of(both, scores.fit, *self._without(both))[0]
+            nested[j, first], nested[i, second] = np.split(found, [len(first)])
+        return nested
 
     def scored(self, table: Table, hidden: np.ndarray | None = None) -> Scores:
         """For a view that can score each example without its label by itself."""
@@ -131,6 +143,16 @@ class Problem:
         means = np.tile(sample.mean(axis=0), (len(self.folds), 1))
         hidden = sample[:0] if hidden is None else standardise(hidden)
         return Scores(Standardised(table, standardise), sample, hidden, means)
+
+    def _scores_of(
+        self, rows: np.ndarray, fit: Fitter, others: Examples, columns: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The scores of these examples from the others, and the sample's mean score."""
+        scores = np.zeros((len(rows) + len(self.sample), len(columns)), dtype=np.float32)
+        if columns.any():
+            raw = rows_of(fit(others), np.append(self.examples.nodes[rows], self.sample))
+            scores[:, columns] = self.standardiser(raw[len(rows) :])(raw)
+        return scores[: len(rows)], scores[len(rows) :].mean(axis=0)
 
     def _without(self, fold: np.ndarray) -> tuple[Examples, np.ndarray]:
         """The other examples, and the columns that they have."""

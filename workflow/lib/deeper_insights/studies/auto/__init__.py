@@ -1,1 +1,1 @@
-"""What each part of Auto is worth."""
+"""What each view of Auto is worth."""

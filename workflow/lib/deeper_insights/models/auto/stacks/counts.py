@@ -11,10 +11,7 @@ PRIOR_ODDS = 2  # of chosen counts: taking them for random costs more than the o
 # In units of the shift that equal classes would give: how far from none that of a random sample
 # may be, and how far from it that of chosen labels.
 RANDOM_DEVIATION, CHOSEN_DEVIATION = 0.2, 0.7
-# Labelled nodes are never quite like the others: by so many deviations among nodes they may differ.
-UNLIKENESS = 0.15
 LEAST_VARIANCE = 1e-12
-TREND_RIDGE = 0.5  # against squared log counts: slightly unequal counts show no trend
 CENTRING = 0.4  # the share of a class's mean score that is put down to luck
 
 
@@ -47,7 +44,7 @@ def _by_shift(labels: np.ndarray, hidden: np.ndarray, unlabelled: np.ndarray) ->
     inside, outside = excess @ hidden, excess @ unlabelled
     shift = inside.mean() - outside.mean()
     if_equal = inside.mean() - np.average(inside, weights=1 / counts[labels])
-    random = outside.var() * (1 / len(inside) + 1 / len(outside) + UNLIKENESS**2)
+    random = outside.var() * (1 / len(inside) + 1 / len(outside))
     random += (RANDOM_DEVIATION * if_equal) ** 2 + LEAST_VARIANCE
     chosen = random + (CHOSEN_DEVIATION * if_equal) ** 2
     return (shift**2 / random - (shift - if_equal) ** 2 / chosen + np.log(random / chosen)) / 2
@@ -60,7 +57,7 @@ def class_bias(means: np.ndarray, counts: np.ndarray, chosen: float) -> np.ndarr
     labels as much as the size of a class.
     """
     logs = log_counts(counts)
-    trend = np.outer(means @ logs, logs) / (logs @ logs + TREND_RIDGE)
+    trend = np.outer(means @ logs, logs) / (logs @ logs + LEAST_VARIANCE)
     return chosen * (trend + CENTRING * (means - trend))
 
 

@@ -21,9 +21,8 @@ SIZES = 0.5  # the weight of the log counts of a random sample; some views know 
 KEPT_SHARE = 0.01  # of its prior weight, so that a ranking is left when every view fails
 SCALES = np.linspace(0, 3, 31)  # the inverse temperatures that are weighed; 0 is "no idea"
 MOST_FITTED = 4000  # hidden labels; more would hardly move a dozen weights
-MOST_IMPORTANCE = 3  # of one label, so that a rare class's few do not decide alone
 ABSENT = -100  # the logit of a class that a fold has no label of
-TOLERANCE = 1e-6
+TOLERANCE = 1e-4
 
 
 class Hidden(NamedTuple):
@@ -56,7 +55,8 @@ class Weighing:
         self.parameters = np.append(self.prior, np.zeros(len(counts), dtype=np.float32))
         if problem.folds:
             self.hidden = _hidden(problem, self.labels, chosen)
-            self.fair = subsample(np.flatnonzero(_are_fair(problem, self.labels)), MOST_FITTED)
+            # The views had no chance at a class's only label.
+            self.fair = subsample(np.flatnonzero(counts[self.labels] > 1), MOST_FITTED)
             self.parameters = _fit(self.hidden.part(self.fair), self.prior, self.parameters)
 
     def uncalibrated(self) -> tuple[np.ndarray, np.ndarray]:
@@ -131,21 +131,8 @@ def _hidden(problem: Problem, labels: np.ndarray, chosen: float) -> Hidden:
         folds[fold] = number
         sizes.append(_log_sizes(outside, chosen))
     # If the counts were chosen, every class weighs as one with their geometric mean.
-    importance = np.exp(-log_counts(counts)).clip(max=MOST_IMPORTANCE) ** chosen
+    importance = np.exp(-log_counts(counts)) ** chosen
     return Hidden(scores, np.column_stack(sizes)[:, folds], labels, importance[labels], folds)
-
-
-def _are_fair(problem: Problem, labels: np.ndarray) -> np.ndarray:
-    """Whether the other folds gave the views a chance at each label. The edges should not get the
-    blame for a class that has lost its last label in the largest component."""
-    components = problem.inputs.graph.components
-    in_largest = components[problem.examples.nodes] == np.bincount(components).argmax()
-    fair = np.empty(len(labels), dtype=bool)
-    for fold in problem.folds:
-        others = np.delete(labels, fold)
-        near = np.isin(labels[fold], others[np.delete(in_largest, fold)])
-        fair[fold] = np.where(in_largest[fold], near, np.isin(labels[fold], others))
-    return fair
 
 
 def _fit(hidden: Hidden, prior: np.ndarray, start: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from deeper_insights.models.auto.tables import subsample
 
 RADII = (0, 1, 4, 16)  # a number is pooled with so many of the next values on either side
 PRIOR_COUNT = 0.1  # examples with the mean outputs, which stand in where a value has no others
+BY_LUCK = 0.25  # that a column of noise puts two examples right; no fit counts as better
 MOST_COMPARED = 300  # examples, among which a column that settles the target would show
 
 
@@ -60,7 +61,7 @@ def best_column(problem: Problem) -> Scores | None:
     # Where a few examples hold most of the variance, only those count.
     squares = np.square(outputs - outputs.mean(axis=0)).sum(axis=1, dtype=float)
     count = squares.sum() ** 2 / (np.square(squares).sum() or 1)
-    if best is None or least ** (count / 2 - 1) * len(columns) > FALSE_ALARMS:
+    if best is None or max(least, BY_LUCK) ** (count / 2 - 1) * len(columns) > FALSE_ALARMS:
         return None
     return problem.cross_validate(partial(_lookup, graph.features, *best))
 

@@ -10,25 +10,19 @@ from deeper_insights.models.auto.problem import Problem
 from deeper_insights.models.auto.tables import Product, Table
 
 DIMENSIONS = 24  # of each space; the further ones would seldom be chosen
-READS = ("linear", "walk")  # the views whose scores are among the columns
 
 
 @dataclass(frozen=True)
-class Descriptors:
+class Joined:
     parts: list[Table]
-    places: np.ndarray  # of each node among the examples, or -1
-    hidden: np.ndarray  # the examples' last columns, made without their own labels
 
     def __getitem__(self, nodes: Nodes) -> np.ndarray:
-        rows = np.ascontiguousarray(np.hstack([part[nodes] for part in self.parts]), np.float32)
-        places = self.places[nodes]
-        rows[places >= 0, rows.shape[1] - self.hidden.shape[1] :] = self.hidden[places[places >= 0]]
-        return rows
+        return np.ascontiguousarray(np.hstack([part[nodes] for part in self.parts]), np.float32)
 
 
 @dataclass(frozen=True)
-class AdjacentOutputs:
-    """Their sum over a node's neighbours, by its weights. A node is not its own neighbour."""
+class Adjacent:
+    """The outputs of a node's labelled neighbours, summed by its weights."""
 
     mean: sp.csr_array
     outputs: sp.csr_array
@@ -37,18 +31,24 @@ class AdjacentOutputs:
         return (self.mean[nodes] @ self.outputs).toarray()
 
 
-def descriptors(problem: Problem) -> Descriptors:
-    inputs, examples = problem.inputs, problem.examples
-    places = np.full(inputs.graph.nodes, -1, dtype=np.int32)
-    places[examples.nodes] = np.arange(len(examples.nodes))
-    given = sp.eye_array(inputs.graph.nodes, dtype="f", format="csc")[:, examples.nodes]
-    outputs = sp.csr_array(given @ sp.csr_array(examples.outputs))
-
+def without_labels(problem: Problem) -> Table:
+    inputs = problem.inputs
     parts: list[Table] = [inputs.degrees, problem.measurements]
     parts += [space[:, :DIMENSIONS] for space in inputs.spaces]
     if inputs.has_features:
         parts.append(Product(inputs.neighbours.mean, inputs.own[:, :DIMENSIONS].copy()))
-    parts += [AdjacentOutputs(mean, outputs) for mean in inputs.directions]
-    read = [problem.scores[name] for name in READS if name in problem.scores]
-    hidden = np.hstack([examples.outputs[:, :0], *(scores.hidden for scores in read)])
-    return Descriptors([*parts, *(scores.table for scores in read)], places, hidden)
+    return Joined(parts)
+
+
+def from_labels(problem: Problem, nodes: np.ndarray, outputs: np.ndarray) -> Table:
+    """Each fold needs its own. Were a hidden label among them, it would be what its neighbours see
+    and it does not, and so give itself away."""
+    shape, share = (
+        (problem.inputs.graph.nodes, len(nodes)),
+        len(nodes) / len(problem.examples.nodes),
+    )
+    places = sp.csr_array(
+        (np.full(len(nodes), 1 / share, "f"), (nodes, np.arange(len(nodes)))), shape
+    )
+    given = places @ sp.csr_array(outputs)
+    return Joined([Adjacent(mean, given) for mean in problem.inputs.directions])

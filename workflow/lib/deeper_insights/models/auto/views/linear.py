@@ -32,7 +32,9 @@ class Linear:
 
     def __getitem__(self, nodes: Nodes) -> np.ndarray:
         *own, last = zip(self.parts, self.columns, self.slopes, strict=True)
-        scores = self.offset + sum(part[nodes][:, columns] @ slopes for part, columns, slopes in own)
+        scores = self.offset + sum(
+            part[nodes][:, columns] @ slopes for part, columns, slopes in own
+        )
         part, columns, slopes = last
         if len(columns):
             mean = self.mean[nodes]
@@ -61,9 +63,7 @@ def single_inputs(problem: Problem) -> Scores:
     ridge = LinearRidge(parts, inputs.neighbours.mean, examples, RIDGE)
     if not examples.are_classes and len(examples.nodes) > 2:
         ridge.choose_penalty(examples)
-    scores = problem.cross_validate(ridge.fit)
-    # A later view reads them too, and one pass over all nodes is quicker than two in pieces.
-    return scores._replace(table=inputs.sample.whole(scores.table))
+    return problem.cross_validate(ridge.fit)
 
 
 class LinearRidge:
@@ -107,7 +107,10 @@ class LinearRidge:
         offset = -(rows @ slopes).mean(axis=0) + means
         slopes *= self.factors[:, None]
         cuts = self.columns.searchsorted(self.starts[1:-1])
-        columns = [each - start for each, start in zip(np.split(self.columns, cuts), self.starts, strict=False)]
+        columns = [
+            each - start
+            for each, start in zip(np.split(self.columns, cuts), self.starts, strict=False)
+        ]
         return Linear([*self.own, self.own[0]], columns, np.split(slopes, cuts), self.mean, offset)
 
 

@@ -4,7 +4,7 @@ For classes it does what trees would, as accurately. But where the least change 
 other trees, which answer otherwise for several nodes in a hundred, it hardly moves.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from deeper_insights.graphs.graph import inverse
 from deeper_insights.graphs.products import Nodes
 from deeper_insights.models.auto.problem import Examples, Problem, Scores
 from deeper_insights.models.auto.tables import ROUNDING, Affine, Table, rows_of
-from deeper_insights.models.auto.views.descriptors import descriptors
+from deeper_insights.models.auto.views.descriptors import Joined, from_labels, without_labels
 from deeper_insights.models.auto.views.kernel import regress
 
 LEAST_LABELS = 50  # fewer cannot tell which of so many descriptors matter
@@ -29,45 +29,25 @@ class Bounded:
 
 
 def relevant_descriptors(problem: Problem) -> Scores | None:
-    known = problem.examples.nodes
-    if len(known) < LEAST_LABELS or not problem.folds or not problem.examples.are_classes:
+    if len(problem.examples.nodes) < LEAST_LABELS or not problem.examples.are_classes:
         return None
-    table = descriptors(problem)
-    rows = rows_of(table, known)
-    deviations = rows.std(axis=0)
-    factors = np.float32(inverse(BOUND * deviations * (deviations > ROUNDING)))
-    bounded = Bounded(Affine(table, rows.mean(axis=0), factors))
-    # The folds ask only about the examples and the sample, whose rows are so made once.
-    nodes = np.union1d(known, problem.sample)
-    made = Made(nodes, rows_of(bounded, nodes))
+    fixed = without_labels(problem)
 
     def fit(examples: Examples) -> Table:
-        scales = _scales(made[examples.nodes], examples.outputs)
-        ridge = regress(Affine(made, 0, scales), examples)
-        return (
-            replace(ridge, space=Affine(bounded, 0, scales))
-            if examples is problem.examples
-            else ridge
-        )
+        table = Joined([fixed, from_labels(problem, examples.nodes, examples.outputs)])
+        rows = rows_of(table, examples.nodes)
+        centre, deviations = rows.mean(axis=0), rows.std(axis=0)
+        factors = inverse(BOUND * deviations * (deviations > ROUNDING)).astype(np.float32)
+        scales = _scales(np.tanh((rows - centre) * factors), examples.outputs)
+        return regress(Affine(Bounded(Affine(table, centre, factors)), 0, scales), examples)
 
     return problem.cross_validate(fit)
 
 
-@dataclass(frozen=True)
-class Made:
-    """The rows of some nodes, which are in ascending order."""
-
-    nodes: np.ndarray
-    rows: np.ndarray
-
-    def __getitem__(self, nodes: Nodes) -> np.ndarray:
-        return self.rows[self.nodes.searchsorted(nodes)]  # type: ignore[arg-type]
-
-
 def _scales(rows: np.ndarray, indicators: np.ndarray) -> np.ndarray:
-    """A column's variance becomes the share of it that the classes explain beyond chance."""
+    """A column counts by the square of its share of variance that the classes explain."""
     rows = rows - rows.mean(axis=0)
     squares = np.square(rows).sum(axis=0) + ROUNDING
     between = (np.square(indicators.T @ rows) / indicators.sum(axis=0)[:, None]).sum(axis=0)
-    relevance = (between / squares - (indicators.shape[1] - 1) / len(rows)).clip(min=0)
-    return np.sqrt(VARIANCE * relevance / (relevance.sum() + ROUNDING) * len(rows) / squares)
+    relevance = (between / squares - (indicators.shape[1] - 1) / len(rows)).clip(min=0) ** 2
+    return np.sqrt(VARIANCE * relevance / (relevance.sum() + ROUNDING**2) * len(rows) / squares)
