@@ -97,7 +97,8 @@ def _with_inputs(command: argparse.ArgumentParser) -> Callable[..., object]:
     add("--seed", type=int, default=0, help="default: 0")
     reading = command.add_argument_group("reading the files")
     for option in fields(Options):
-        settings = dict(option.metadata, default=argparse.SUPPRESS)  # a loaded model has its own
+        # Only what is given is passed on, as a loaded model has defaults of its own.
+        settings: dict[str, Any] = {**option.metadata, "default": argparse.SUPPRESS}
         if option.default is False:
             settings["action"] = "store_true"
         reading.add_argument(f"--{option.name.replace('_', '-')}", **settings)

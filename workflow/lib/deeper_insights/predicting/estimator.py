@@ -94,8 +94,9 @@ class NodeEstimator:
             raise InputError(f"target: {type(self).__name__} has the target {self.target}.")
         inputs: dict[str, Any] = {"graph": graph, "features": features, "nodes": nodes}
         inputs |= {"method": method, "seed": seed, "config": config, **reading_options}
+        reading_options["target"] = self.target
         with using_threads(threads):
-            self._predictor = Predictor(**inputs | {"target": self.target})
+            self._predictor = Predictor(**inputs | reading_options)
         self._params, self._threads = inputs | {"threads": threads}, threads
 
     def __repr__(self) -> str:
