@@ -210,7 +210,8 @@ def test_directions_and_types_are_those_of_the_old_edges(telling):
     model = fit(old, None, labels, directed=telling == "direction")[1]
     assert accuracy(model.predict(new), truth, ids) == 1
     assert accuracy(model.predict(new[-2:]), truth, ids) == 1
-    assert "separate graph" in model.predict(EDGES[EDGES.isin(names).all(axis=1)]).warnings[0]
+    other = model.predict(EDGES[EDGES.isin(names).all(axis=1)])
+    assert any("separate graph" in warning for warning in other.warnings)
     for node, edge in (("n148", new.iloc[-3]), ("n149", new.iloc[-1])):
         arc = *edge.iloc[:2], edge.iloc[2:].to_dict()
         assert model.predict_node(node, edges=[arc])[0]["label"] == truth[int(node[1:])]

@@ -119,8 +119,8 @@ class EdgeRules:
         if not (unknown and self.relation_names):
             return []
         return [
-            f"Edges of the type(s) {ids.quoted(unknown)} count as edges without a type. "
-            f"The model knows {ids.quoted(self.relation_names, 10)}."
+            f"Some edges have a type that the model does not know, or none: {ids.quoted(unknown)}. "
+            f"They count as plain edges. Its types are {ids.quoted(self.relation_names, 10)}."
         ]
 
 
