@@ -40,6 +40,8 @@ NOT_RUN = {
     "pip install": "needs the network; tests/check_wheel installs the package",
     "git clone": "needs the network",
     "snakedeploy ": "needs a repository to deploy; test_module.py has one",
+    "gitfile(": "is one line of a Snakefile; test_module.py runs one like it",
+    "survey --cores 1 --config from_results=": "needs the results of a whole survey",
     "module insights:": "is part of a Snakefile; test_module.py runs one like it",
     "--profile workflow/profiles/slurm": "needs a cluster; tests/cluster/run starts one",
     "--report ": "needs the results of a real run",
@@ -169,7 +171,9 @@ def test_the_examples_of_a_page_run(page, folder, monkeypatch):
 @pytest.mark.workflow
 @pytest.mark.parametrize("example", [e for e in RUNNABLE if e.starts_workflow], ids=str)
 def test_a_workflow_command_can_be_planned(example, folder):
-    (folder / "mine.yaml").write_text(yaml.safe_dump(MINE | (yaml.safe_load(example.config) or {})))
+    for name in re.findall(r"--configfile (\w+\.yaml)", example.text):
+        (folder / name).write_text(yaml.safe_dump(MINE | (yaml.safe_load(example.config) or {})))
+    (folder / "results-from-cluster").symlink_to(ROOT / "data/published/runs")
     program, *arguments = shlex.split(example.text.replace("\\\n", " "), comments=True)
     module = ["snakemake"] if program == "snakemake" else ["deeper_insights", arguments.pop(0)]
     command = [sys.executable, "-m", *module, *arguments, "--dry-run", "--quiet", "all"]
