@@ -295,9 +295,9 @@ def test_a_new_view_is_one_function_and_one_line(monkeypatch):
 def test_communities_span_the_leading_eigenvectors():
     graph = Graph.of(blocks(0.3 + 12 * np.eye(4))[0])
     scale = (graph.adjacency.sum(axis=1) + REGULARISATION) ** -0.5
-    leading = np.linalg.eigh(scale[:, None] * graph.adjacency.toarray() * scale)[1][:, -4:]
+    leading = np.linalg.eigh(scale[:, None] * graph.adjacency.toarray() * scale)[1][:, -4:-1]
     start = np.random.default_rng(0).normal(size=(NODES, 16)).astype("f")
-    found = np.linalg.qr(communities(graph.adjacency, start)[:, :4])[0]
+    found = np.linalg.qr(communities(graph.adjacency, start)[:, :3])[0]
     np.testing.assert_allclose(np.linalg.svd(leading.T @ found)[1], 1, atol=1e-3)
 
 

@@ -10,11 +10,11 @@ from deeper_insights.graphs.products import times
 REGULARISATION = 2
 WINDOW = 10  # the longest walk that counts, as in DeepWalk and NetMF (Qiu et al. 2018)
 # Subspace iteration with a Chebyshev filter, which damps the eigenvalues from -1 to `DAMPED`.
-ROUNDS, DEGREE, DAMPED = 3, 4, 0.1
+ROUNDS, DEGREE, DAMPED = 3, 6, 0.1
 
 
 def communities(adjacency: sp.csr_array, start: np.ndarray) -> np.ndarray:
-    """As many columns as the random vectors `start` have, the weightiest first.
+    """One column fewer than the random vectors `start` have, the weightiest first.
 
     SciPy's `eigsh` finds one vector after another, which takes ten times as long.
     """
@@ -29,4 +29,5 @@ def communities(adjacency: sp.csr_array, start: np.ndarray) -> np.ndarray:
         basis = orthonormal(basis)
     values, directions = np.linalg.eigh(basis.T @ times(step, basis))
     weights = sum(values**length for length in range(1, WINDOW + 1)).clip(min=0)
-    return basis @ (directions * np.sqrt(weights))[:, ::-1]
+    # The leading vector only repeats the degrees.
+    return basis @ (directions * np.sqrt(weights))[:, -2::-1]

@@ -96,7 +96,7 @@ class Inputs:
 
     @cached_property
     def directions(self) -> list[sp.csr_array]:
-        """Matrices that average over the neighbours: along and against the edges, if those differ."""
+        """Matrices that average over the neighbours: along and against edges with a direction."""
         return [Neighbours(edges).mean for edges in directions(self.graph)] or [
             self.neighbours.mean
         ]

@@ -1,7 +1,7 @@
 """What a view is given and what it returns.
 
 A *view* is a function from a `Problem` to `Scores`, or to None if it has nothing to look at. Most
-views only say how to fit a table of scores to some examples, and leave the rest to `cross_validate`.
+views say only how to fit a table of scores to examples, and leave the rest to `cross_validate`.
 """
 
 from collections.abc import Callable

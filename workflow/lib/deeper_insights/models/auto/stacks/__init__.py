@@ -1,4 +1,4 @@
-"""A stack joins the views' scores under a task's loss, with weights that the hidden labels decide."""
+"""A stack joins the views' scores under a task's loss. The hidden labels decide its weights."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -31,7 +31,7 @@ ROBUST_ROUNDS = 5  # of reweighting, towards Huber's loss
 DEVIATIONS_PER_MEDIAN = 1.48  # of a normal distribution's absolute values
 STAKES_POWER = 0.4  # at 1, the few largest values would decide alone
 # The prior of the calibration's coefficients, and the share of them that is always kept.
-USUAL, CALIBRATION_DEVIATION, KEPT_SHARE = np.array([0, 1, 1, 1.0]), 1, 0.01
+USUAL, CALIBRATION_DEVIATION, KEPT_SHARE = np.array([0, 1, 1, 0.3]), 1, 0.01
 MOST_FITTED = 400_000  # hidden outputs; more would hardly move a dozen weights
 
 
@@ -136,8 +136,8 @@ def _probabilities(
 
 def _terms(shares: np.ndarray, estimates: np.ndarray) -> np.ndarray:
     """Log odds rise quickly with the first evidence for a rare column, and then more slowly."""
-    excess = estimates - shares
-    terms = 1, logit(shares), np.arcsinh(excess / (shares * (1 - shares))), excess
+    excess, variances = estimates - shares, shares * (1 - shares)
+    terms = 1, logit(shares), np.arcsinh(excess / variances), excess / np.sqrt(variances)
     return np.array(np.broadcast_arrays(*terms), dtype=np.float32)
 
 

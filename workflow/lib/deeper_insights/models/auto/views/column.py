@@ -56,7 +56,7 @@ def best_column(problem: Problem) -> Scores | None:
     for column in columns:
         values = column.values(rows)
         for radius in RADII if column.is_ordered else RADII[:1]:
-            if (unexplained := _unexplained(values, outputs, radius)) < least:
+            if (unexplained := _unexplained(values, outputs, radius, column.is_ordered)) < least:
                 least, best = unexplained, (column, radius)
     # Where a few examples hold most of the variance, only those count.
     squares = np.square(outputs - outputs.mean(axis=0)).sum(axis=1, dtype=float)
@@ -88,12 +88,22 @@ def _pooled(values: np.ndarray, outputs: np.ndarray, radius: int) -> tuple[np.nd
     return distinct, places, sums[:, :-1], sums[:, -1:] + PRIOR_COUNT
 
 
-def _unexplained(values: np.ndarray, outputs: np.ndarray, radius: int) -> float:
+def _unexplained(values: np.ndarray, outputs: np.ndarray, radius: int, is_ordered: bool) -> float:
     """The share of the variance that is left if each example is predicted from the others."""
-    _, places, sums, counts = _pooled(values, outputs, radius)
+    distinct, places, sums, counts = _pooled(values, outputs, radius)
     centred = outputs - outputs.mean(axis=0)
-    errors = centred - (sums[places] - centred) / (counts[places] - 1)
-    return float(np.square(errors).sum() / total) if (total := np.square(centred).sum()) else 1
+    predicted = (sums[places] - centred) / (counts[places] - 1)
+    if is_ordered and len(distinct) > 2:
+        alone = counts[places, 0] < 2
+        predicted[alone] = _interpolated(distinct, sums / counts)[places[alone]]
+    total = np.square(centred).sum()
+    return float(np.square(centred - predicted).sum() / total) if total else 1
+
+
+def _interpolated(values: np.ndarray, means: np.ndarray) -> np.ndarray:
+    """Each value's means from those of the values on either side."""
+    along = ((values[1:-1] - values[:-2]) / (values[2:] - values[:-2]))[:, None]
+    return np.vstack([means[1], (1 - along) * means[:-2] + along * means[2:], means[-2]])
 
 
 def _lookup(features: sp.csr_array, column: Column, radius: int, examples: Examples) -> Lookup:

@@ -11,6 +11,7 @@ from deeper_insights.models.auto.tables import Masked, Table, subsample
 
 RIDGE = 0.3  # against a kernel whose diagonal is 1
 MOST_LANDMARKS = 256  # up to so many labels the regression is exact
+FOR_SMALL_COMMUNITIES = 1024  # landmarks; with fewer, a rare tag may have none among its nodes
 MOST_PER_CLASS = 500  # further labels would cost time, and hardly move so few coefficients
 JITTER = 1e-6  # two landmarks may be the same point
 
@@ -30,29 +31,33 @@ def surroundings(problem: Problem) -> Scores:
     return _on(problem, problem.inputs.surroundings, edges_alone=not problem.inputs.has_features)
 
 
-def shared_neighbours(problem: Problem) -> Scores:
-    return _on(problem, problem.inputs.links, edges_alone=True)
+def shared_neighbours(problem: Problem) -> Scores | None:
+    inputs = problem.inputs
+    return _on(problem, inputs.links, edges_alone=True) if inputs.graph.edges else None
 
 
 def communities(problem: Problem) -> Scores | None:
-    """Classes gain little from it, so they spare its time where there are features or many nodes."""
-    inputs = problem.inputs
+    """Classes gain little from it, and do without where there are features or many nodes."""
+    inputs, are_classes = problem.inputs, problem.examples.are_classes
     is_large = inputs.graph.nodes * COMMUNITIES > MOST_COMMUNITY_VALUES
-    if problem.examples.are_classes and (inputs.has_features or is_large):
+    if not inputs.graph.edges or (are_classes and (inputs.has_features or is_large)):
         return None
-    return _on(problem, inputs.communities, edges_alone=True)
+    landmarks = MOST_LANDMARKS if are_classes or is_large else FOR_SMALL_COMMUNITIES
+    return _on(problem, inputs.communities, edges_alone=True, landmarks=landmarks)
 
 
-def role(problem: Problem) -> Scores:
-    return _on(problem, problem.inputs.role)
+def role(problem: Problem) -> Scores | None:
+    return _on(problem, problem.inputs.role) if problem.inputs.graph.edges else None
 
 
-def _on(problem: Problem, space: Table, edges_alone: bool = False) -> Scores:
+def _on(
+    problem: Problem, space: Table, edges_alone: bool = False, landmarks: int = MOST_LANDMARKS
+) -> Scores:
     """The edges alone say nothing about a component without labels."""
     components = problem.inputs.graph.components
 
     def fit(examples: Examples) -> Table:
-        table = regress(space, examples)
+        table = regress(space, examples, landmarks)
         return (
             Masked(table, np.isin(components, components[examples.nodes])) if edges_alone else table
         )
@@ -71,11 +76,11 @@ class KernelRidge:
         return _kernel(self.space[nodes], self.landmarks) @ self.coefficients - self.offset
 
 
-def regress(space: Table, examples: Examples) -> KernelRidge:
+def regress(space: Table, examples: Examples, most_landmarks: int = MOST_LANDMARKS) -> KernelRidge:
     """The outputs less their mean, by Nyström's method, which scikit-learn's KernelRidge lacks."""
     rows, weights = _balanced(examples)
     nodes, roots = examples.nodes[rows], np.sqrt(weights)[:, None]
-    landmarks = space[subsample(nodes, MOST_LANDMARKS)]
+    landmarks = space[subsample(nodes, most_landmarks)]
 
     inputs = _kernel(space[nodes].astype(float), landmarks.astype(float))
     centre = weights @ inputs / len(nodes)
@@ -91,6 +96,7 @@ def regress(space: Table, examples: Examples) -> KernelRidge:
 def _balanced(examples: Examples) -> tuple[np.ndarray, np.ndarray]:
     """The rows to fit to and their weights. Each class weighs the same, however many it has."""
     if not examples.are_classes:
+        # Those with outputs first, so that their share of the landmarks is no matter of luck.
         rows = np.argsort(~examples.outputs.any(axis=1), kind="stable")
         return rows, np.ones(len(rows))
     members = [subsample(np.flatnonzero(column), MOST_PER_CLASS) for column in examples.outputs.T]

@@ -23,7 +23,9 @@ SHRINKAGE = (
 )
 
 
-def nearby_labels(problem: Problem) -> Scores:
+def nearby_labels(problem: Problem) -> Scores | None:
+    if not problem.inputs.graph.edges:
+        return None
     fit = _class_shares if problem.examples.are_classes else _mean
     return problem.cross_validate(partial(fit, problem.inputs))
 
