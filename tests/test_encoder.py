@@ -1,9 +1,11 @@
 """The encoder of tables: what it leaves out, what it takes for a gap, and how it reads new rows."""
 
+import json
 import sys
 import warnings
 from importlib.machinery import ModuleSpec
 from itertools import pairwise
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -134,6 +136,13 @@ def test_a_stand_in_is_a_gap(stand_in, share):
 def test_true_values_are_no_stand_ins(values):
     x = encoded(TableEncoder(), True, value=np.tile(values, 5))
     assert x.shape[1] == 1 and (np.diff(x[: len(values), 0]) > 0).all()
+
+
+def test_a_telling_column_with_stand_ins_gives_the_classes():
+    folder = Path(__file__).parent / "inputs/defaults/placeholder_number"
+    wanted = json.loads((folder / "case.json").read_text())["expect"]
+    found = predict(folder / "edges.csv", nodes=folder / "nodes.csv").set_index("node")["label"]
+    assert found[list(wanted)].to_dict() == wanted
 
 
 def test_a_stand_in_among_plain_numbers_counts_as_the_mean():

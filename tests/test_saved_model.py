@@ -167,6 +167,10 @@ def test_rows_without_ids_and_columns_named_like_labels(tmp_path):
         answers = model.predict(nodes=tmp_path / "n.csv")
         np.testing.assert_allclose(new_rows(answers)["confidence"], wanted[:count], atol=1e-5)
         assert not answers.warnings
+    (warning,) = model.predict(
+        EDGES[-9:], nodes=NODES.rename(columns={"colour": "category"})
+    ).warnings
+    assert "fitted without edges" in warning
 
 
 def test_a_missing_column_is_named_and_a_blank_node_gets_no_answer():
@@ -253,6 +257,8 @@ def test_arrays_and_objects(tmp_path):
     assert model.predict_node("x", edges=edges, features=x[16])[0]["label"] == 2
     with pytest.raises(InputError, match=r"column\(s\) '2'"):
         model.predict(network, x[:, :1])
+    with pytest.raises(InputError, match=r"column\(s\) '2'"):
+        model.predict_node("x", features={1: 0.5})
 
 
 def test_the_stored_model_of_format_1_gives_its_answers():

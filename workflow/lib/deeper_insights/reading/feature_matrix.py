@@ -57,7 +57,7 @@ def encode(
     if plain and (matrix := plain[0].matrix) is not None:
         leaking = leaks.among_numbers(matrix, plain[1])
         left_out += list(map(str, plain[0].names[leaking]))
-        encoder.number_names = plain[0].names[~leaking]
+        encoder.number_names, encoder.is_long = plain[0].names[~leaking], plain[0].is_long
         if not leaking.all():
             numbers = matrix[:, ~leaking] if leaking.any() else matrix
             table = table._replace(numbers=numbers, number_rows=plain[1])
@@ -119,7 +119,9 @@ def _in_order(plain: Placed, names: pd.Index) -> Matrix:
     if not part.is_long:
         _check_present(names, part.names, plain)
         return part.matrix[:, part.names.get_indexer(names)]
-    padded = sp.hstack([part.matrix, sp.csr_array((len(part.nodes), 1))], format="csr")
+    padded = sp.hstack(
+        [sp.csr_array(part.matrix), sp.csr_array((len(part.nodes), 1))], format="csr"
+    )
     return padded[:, ids.positions(names, part.names)]
 
 

@@ -57,6 +57,7 @@ class TableEncoder:
     column_scaler: Scaler | None = None  # under `auto`, each column is scaled by its own kind
     number_scaler: Scaler | None = None
     number_names: pd.Index = field(default_factory=lambda: pd.Index([]))  # of the plain numbers
+    is_long: bool = False  # each node lists the numbers that it has, and the others are zero
 
     def fit(self, table: Table) -> Self:
         self.fit_transform(table)

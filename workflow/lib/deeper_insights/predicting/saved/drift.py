@@ -11,6 +11,7 @@ from deeper_insights.uncertainty.selection import COMPARED, compare
 
 # Stricter than for a sample of labels: many measures are tried, and a refit takes time.
 SIGNIFICANT, NOTABLE = 4, 0.5  # standard errors, and standard deviations
+GRAIN = 0.25  # of the outputs; a test of ranks would tell 0.99 from 0.999
 NAMED = 3  # differences
 FEWEST = 10  # old nodes to compare with
 DEGREE = 1  # its place among the traits
@@ -21,7 +22,7 @@ def traits(guesses: Guesses, features: sp.csr_array, mean: np.ndarray) -> np.nda
     """What is compared, for some of the nodes of the labelled kind that got outputs."""
     rows = np.flatnonzero(guesses.of_labelled_kind & ~np.isnan(guesses.outputs[:, 0]))
     rows = rows[:: 1 + len(rows) // COMPARED]
-    outputs = guesses.outputs[rows]
+    outputs = (guesses.outputs[rows] / GRAIN).round() * GRAIN
     general = np.diff(features.indptr)[rows], guesses.support[rows, 0], abs(outputs - mean).max(1)
     return np.column_stack([*general, guesses.columns[rows], outputs]).astype(np.float32)
 

@@ -86,6 +86,9 @@ class Reader:
         arcs, warnings = self.edge_rules.arcs(graphs)
         origins = [*(edges.origin for edges in parts.graphs), *(p.origin for p in parts.features)]
         warnings += [text for origin in origins for text in origin.warnings]
+        if len(arcs.weights) and not known.support.any():
+            arcs = Arcs.joined([])
+            warnings.append("The model was fitted without edges, so it does not use these.")
         positions, about_ids = self._recognised(known, known.positions(names), placed, arcs)
         warnings += about_ids
         new, about_cells = self._encoded(placed, np.flatnonzero(positions == NEW))
@@ -113,8 +116,8 @@ class Reader:
         cells = {name: pd.Series([value], row.index) for name, value in columns.items()}
         parts = [Features(row, origin, columns=[Column(*each) for each in cells.items()])]
         if isinstance(features, Mapping):
-            values = sp.csr_array([list(features.values())], dtype=float)
-            parts.append(Features(row, origin, values, ids.index(list(features)), is_long=True))
+            values, names = np.array([list(features.values())], float), ids.index(list(features))
+            parts.append(Features(row, origin, values, names, self.encoder.is_long))
         elif features is not None:
             values = np.array(features, dtype=float).reshape(1, -1)
             parts.append(Features(row, origin, values, self._names_in_order(values.size)))
