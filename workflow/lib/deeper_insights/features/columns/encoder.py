@@ -166,8 +166,9 @@ def _has_value(column: Column, matrix: Matrix) -> np.ndarray:
 
 
 def _has_entries(matrix: Matrix) -> np.ndarray:
-    is_dense = isinstance(matrix, np.ndarray)
-    return (np.count_nonzero(matrix, axis=1) if is_dense else matrix.count_nonzero(1)) > 0
+    if isinstance(matrix, np.ndarray):
+        return np.count_nonzero(matrix, axis=1) > 0
+    return matrix.count_nonzero(axis=1) > 0
 
 
 def _is_constant(matrix: Matrix) -> bool:
