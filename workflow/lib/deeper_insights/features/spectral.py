@@ -16,7 +16,7 @@ ROUNDS, DEGREE, DAMPED = 3, 6, 0.1
 def communities(adjacency: sp.csr_array, start: np.ndarray) -> np.ndarray:
     """One column fewer than the random vectors `start` have, the weightiest first.
 
-    SciPy's `eigsh` finds one vector after another, which takes ten times as long.
+    SciPy's `eigsh` finds one vector after another, which takes three times as long.
     """
     scale = sp.diags_array((adjacency.sum(axis=1) + REGULARISATION) ** -0.5)
     step, basis = sp.csr_array(scale @ adjacency @ scale, dtype=np.float32), start
@@ -28,6 +28,6 @@ def communities(adjacency: sp.csr_array, start: np.ndarray) -> np.ndarray:
             before, basis = basis, 2 * times(shifted, basis) - before
         basis = orthonormal(basis)
     values, directions = np.linalg.eigh(basis.T @ times(step, basis))
-    weights = sum(values**length for length in range(1, WINDOW + 1)).clip(min=0)
+    weights = np.power.outer(values, np.arange(1, WINDOW + 1)).sum(axis=1).clip(min=0)
     # The leading vector only repeats the degrees.
     return basis @ (directions * np.sqrt(weights))[:, -2::-1]

@@ -14,6 +14,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from deeper_insights.features.relevance import differs_by_group
+from deeper_insights.graphs.products import Nodes
 from deeper_insights.graphs.target import Target, assign_folds
 from deeper_insights.models.auto.inputs import Inputs
 from deeper_insights.models.auto.tables import Table, rows_of
@@ -25,10 +26,8 @@ CANDIDATES = 4  # times as many are looked at, as some kinds of node are passed 
 # A feature marks such a kind if this share of the nodes has it, and no labelled one by this chance.
 LEAST_KIND, BY_CHANCE = 0.25, 1e-3
 
-MEASUREMENTS, LEAST_FILLED = (
-    24,
-    0.5,
-)  # features at the most, and the share of examples that has each
+# At most so many features count as measurements, if this share of the examples has each.
+MEASUREMENTS, LEAST_FILLED = 24, 0.5
 BACKGROUND_NOISE = 8  # some of the background's nodes are what is sought, so fit them loosely
 
 # From a view's raw scores of the sample, the function that brings any of its scores to the scale
@@ -60,7 +59,7 @@ class Standardised:
     source: Table
     standardise: Callable[[np.ndarray], np.ndarray]
 
-    def __getitem__(self, nodes: Any) -> np.ndarray:
+    def __getitem__(self, nodes: Nodes) -> np.ndarray:
         return self.standardise(self.source[nodes])
 
 
@@ -71,7 +70,7 @@ class Scores(NamedTuple):
     sample: np.ndarray  # its rows of the problem's sample
     hidden: np.ndarray  # of each example, from the folds that it is not in
     means: np.ndarray  # for each fold, of the sample's scores from the other folds
-    fit: Fitter | None = None
+    fit: Fitter | None = None  # if it was cross-validated by the problem
 
 
 class Problem:
@@ -83,16 +82,16 @@ class Problem:
         nodes = np.append(target.rows, background)
         order = inputs.keys.ordered(nodes)
         # Nothing can be learnt about a class or tag without an example.
-        self.columns = target.outputs.any(axis=0) | ~target.outputs.any()
+        self.columns = np.asarray(target.outputs.any(axis=0) | ~target.outputs.any())
         outputs = np.pad(target.outputs[:, self.columns], [(0, len(background)), (0, 0)])[order]
         self.strata = np.pad(target.strata, (0, len(background)))[order]
-        self.examples = Examples(
-            nodes[order], outputs, target.task.loss == "softmax", len(background) > 0
-        )
+        are_classes = target.task.loss == "softmax"
+        self.examples = Examples(nodes[order], outputs, are_classes, len(background) > 0)
         self.given = order.argsort()[: len(target)]  # the places of the target's rows
         self.scores: dict[str, Scores] = {}  # by view
 
-        count = min(FOLDS, np.bincount(self.strata).max() if self.examples.are_classes else FOLDS)
+        # With one label per class, none can be hidden.
+        count = min(FOLDS, np.bincount(self.strata).max()) if are_classes else FOLDS
         self.folds = assign_folds(self.strata, count)
         self.outside = [self._without(fold) for fold in self.folds]
 
@@ -111,16 +110,16 @@ class Problem:
         fullest = np.argsort(-filled, kind="stable")[:MEASUREMENTS]
         fullest = fullest[filled[fullest] >= LEAST_FILLED * len(self.examples.nodes)]
         related, first = fullest < parts[0].shape[1], parts[0].shape[1]
-        return sp.hstack(
-            [parts[0][:, fullest[related]], parts[1][:, fullest[~related] - first]]
-        ).toarray()
+        columns = parts[0][:, fullest[related]], parts[1][:, fullest[~related] - first]
+        return sp.hstack(columns).toarray()
 
     def cross_validate(self, fit: Fitter) -> Scores:
         hidden = np.zeros_like(self.examples.outputs)
         means = np.zeros((len(self.folds), hidden.shape[1]), dtype=np.float32)
         for number, fold in enumerate(self.folds):
             hidden[fold], means[number] = self._scores_of(fold, fit, *self.outside[number])
-        return self.scored(fit(self.examples))._replace(hidden=hidden, means=means, fit=fit)
+        scores = self.scored(fit(self.examples), hidden)
+        return scores._replace(hidden=hidden, means=means, fit=fit)
 
     def nested(self, scores: Scores) -> np.ndarray:
         """For each fold, scores of the examples that know neither their own label nor that fold's.
@@ -135,14 +134,13 @@ class Problem:
             nested[j, first], nested[i, second] = np.split(found, [len(first)])
         return nested
 
-    def scored(self, table: Table, hidden: np.ndarray | None = None) -> Scores:
+    def scored(self, table: Table, hidden: np.ndarray) -> Scores:
         """For a view that can score each example without its label by itself."""
         raw = table[self.sample]
         standardise = self.standardiser(raw)
         sample = standardise(raw)
         means = np.tile(sample.mean(axis=0), (len(self.folds), 1))
-        hidden = sample[:0] if hidden is None else standardise(hidden)
-        return Scores(Standardised(table, standardise), sample, hidden, means)
+        return Scores(Standardised(table, standardise), sample, standardise(hidden), means)
 
     def _scores_of(
         self, rows: np.ndarray, fit: Fitter, others: Examples, columns: np.ndarray
@@ -156,10 +154,9 @@ class Problem:
 
     def _without(self, fold: np.ndarray) -> tuple[Examples, np.ndarray]:
         """The other examples, and the columns that they have."""
-        nodes, outputs = (
-            np.delete(x, fold, 0) for x in (self.examples.nodes, self.examples.outputs)
-        )
-        columns = outputs.any(axis=0)
+        nodes = np.delete(self.examples.nodes, fold)
+        outputs = np.delete(self.examples.outputs, fold, axis=0)
+        columns = np.asarray(outputs.any(axis=0))
         return replace(self.examples, nodes=nodes, outputs=outputs[:, columns], shared={}), columns
 
 

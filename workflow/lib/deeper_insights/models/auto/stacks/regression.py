@@ -4,15 +4,14 @@ The views' scores are on the outputs' own scale, so non-negative least squares j
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from scipy.optimize import minimize, nnls
-from scipy.special import expit, logit
+from scipy.optimize import nnls
 
 from deeper_insights.models.auto.problem import Problem
-from deeper_insights.models.auto.stacks import Loss, Stack
+from deeper_insights.models.auto.stacks import MOST_OUTPUTS, Loss, Stack
+from deeper_insights.models.auto.stacks.calibration import calibrated
 from deeper_insights.models.auto.tables import ROUNDING, subsample
 
 # The means of the weights' Gaussian prior, and their deviations.
@@ -30,9 +29,6 @@ NUMBERS_DEVIATION, INDICATORS_DEVIATION = 0.22, 0.15
 ROBUST_ROUNDS = 5  # of reweighting, towards Huber's loss
 DEVIATIONS_PER_MEDIAN = 1.48  # of a normal distribution's absolute values
 STAKES_POWER = 0.4  # at 1, the few largest values would decide alone
-# The prior of the calibration's coefficients, and the share of them that is always kept.
-USUAL, CALIBRATION_DEVIATION, KEPT_SHARE = np.array([0, 1, 1, 0.3]), 1, 0.01
-MOST_FITTED = 400_000  # hidden outputs; more would hardly move a dozen weights
 
 
 def centred(sample: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
@@ -54,15 +50,7 @@ def for_indicators(problem: Problem) -> Stack:
         return np.full_like(errors, 1 / (errors.var() + ROUNDING))
 
     stack = _least_squares(problem, FOR_INDICATORS, INDICATORS_DEVIATION, importance, 1)
-    # A node's own label must not count in the shares that it is judged by.
-    truth = problem.examples.outputs
-    shares = np.empty_like(truth)
-    for fold in problem.folds:
-        shares[fold] = _shares(np.delete(truth, fold, axis=0))
-    coefficients = _calibration(stack.out_of_fold, shares, truth)
-    link = partial(_probabilities, coefficients, _shares(truth))
-    hidden = _probabilities(coefficients, shares, stack.out_of_fold)
-    return replace(stack, link=link, out_of_fold=hidden)
+    return calibrated(stack, problem)
 
 
 def _least_squares(
@@ -78,7 +66,7 @@ def _least_squares(
     prior = np.array([prior_weights.get(name, 0) for name in names])
 
     def fit(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        rows = subsample(rows, MOST_FITTED // outputs.shape[1])
+        rows = subsample(rows, MOST_OUTPUTS // outputs.shape[1])
         x, y, weights = scores[rows].astype(float), outputs[rows], prior
         intercepts = (y - x @ weights).mean(axis=0)
         for _ in range(rounds):
@@ -102,43 +90,9 @@ def _least_squares(
         out_of_fold[fold] = scores[fold] @ weights + intercepts
     weights, intercepts = fit(rows)
     by_name = dict(zip(names, weights.tolist(), strict=True))
-    return Stack(by_name, dict.fromkeys(names, np.float32(0)), intercepts, np.asarray, out_of_fold)
-
-
-def _shares(indicators: np.ndarray) -> np.ndarray:
-    """Of the examples that have each column, by Laplace's rule."""
-    return (indicators.sum(axis=0) + 1) / (len(indicators) + 2)
-
-
-def _calibration(estimates: np.ndarray, shares: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """The coefficients of one logistic regression for all columns. None is negative but the
-    intercept, so that a larger estimate always ranks higher."""
-    rows = subsample(np.arange(len(truth)), MOST_FITTED // truth.shape[1])
-    terms, truth = (
-        _terms(shares[rows], estimates[rows]).reshape(len(USUAL), -1),
-        truth[rows].ravel(),
+    return Stack(
+        by_name, dict.fromkeys(names, np.zeros(1, "f")), intercepts, np.asarray, out_of_fold
     )
-
-    def loss(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, pull = coefficients @ terms, (coefficients - USUAL) / CALIBRATION_DEVIATION**2
-        value = (np.logaddexp(0, logits) - truth * logits).sum() + pull @ (coefficients - USUAL) / 2
-        return value, terms @ (expit(logits) - truth) + pull
-
-    bounds = [(None, None), *((KEPT_SHARE * usual, None) for usual in USUAL[1:])]
-    return minimize(loss, USUAL, jac=True, bounds=bounds).x.astype(np.float32)
-
-
-def _probabilities(
-    coefficients: np.ndarray, shares: np.ndarray, estimates: np.ndarray
-) -> np.ndarray:
-    return expit(np.tensordot(coefficients, _terms(shares, estimates), 1))
-
-
-def _terms(shares: np.ndarray, estimates: np.ndarray) -> np.ndarray:
-    """Log odds rise quickly with the first evidence for a rare column, and then more slowly."""
-    excess, variances = estimates - shares, shares * (1 - shares)
-    terms = 1, logit(shares), np.arcsinh(excess / variances), excess / np.sqrt(variances)
-    return np.array(np.broadcast_arrays(*terms), dtype=np.float32)
 
 
 SQUARED, LOGISTIC = Loss(centred, for_numbers), Loss(centred, for_indicators)

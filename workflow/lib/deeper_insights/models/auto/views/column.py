@@ -44,7 +44,8 @@ class Lookup:
     def __getitem__(self, nodes: Nodes) -> np.ndarray:
         values = self.column.values(self.features[nodes])
         means = np.column_stack([np.interp(values, self.values, each) for each in self.means.T])
-        return np.float32(means * (self.column.is_ordered | np.isin(values, self.values))[:, None])
+        is_known = self.column.is_ordered | np.isin(values, self.values)
+        return (means * is_known[:, None]).astype(np.float32)
 
 
 def best_column(problem: Problem) -> Scores | None:

@@ -16,8 +16,8 @@ from deeper_insights.models.auto.problem import Problem, Scores
 from deeper_insights.models.auto.tables import Table, rows_of
 from deeper_insights.models.auto.views.descriptors import Joined, from_labels, without_labels
 
-LEAST_LABELS = 10
-TREES_PER_FOLD = 20
+LEAST_LABELS = 10  # fewer would leave a fold's trees nothing to split
+TREES_PER_FOLD = 20  # the usual hundred in all
 CODES = 16  # more outputs are projected at random on so many numbers (Joly et al. 2014)
 # These bound the time and the memory: labels in a tree, and its leaves times the outputs.
 MOST_IN_BAG, MOST_LEAF_VALUES = 5000, 40_000
@@ -29,12 +29,9 @@ class Growth(NamedTuple):
     reads: tuple[str, ...] = ()  # the views whose scores join the descriptors, at twice their cost
 
 
-# A single output leaves time for finer trees. A background is noisy, and wants coarser ones.
-FOR_ONE, FOR_SEVERAL, FOR_BACKGROUND = (
-    Growth(0.5, 1, ("linear", "walk")),
-    Growth(0.25, 2),
-    Growth(0.25, 6),
-)
+FOR_SEVERAL = Growth(0.25, 2)
+FOR_ONE = Growth(0.5, 1, ("linear", "walk"))  # a single output leaves time for more
+FOR_BACKGROUND = Growth(0.25, 6)  # it is noisy, and wants coarser trees
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Ridge regression on the uncompressed inputs, where many labels find what components lose.
 
-A node's inputs are its features, its neighbours' mean, its row of the adjacency matrix, and its
-numbers of edges by type and direction.
+A node's inputs are its features, its neighbours' mean, its row of the adjacency matrix, its
+numbers of edges, and its plain measurements.
 """
 
 from dataclasses import dataclass
@@ -32,15 +32,13 @@ class Linear:
 
     def __getitem__(self, nodes: Nodes) -> np.ndarray:
         *own, last = zip(self.parts, self.columns, self.slopes, strict=True)
-        scores = self.offset + sum(
-            part[nodes][:, columns] @ slopes for part, columns, slopes in own
-        )
+        scores = sum(part[nodes][:, columns] @ slopes for part, columns, slopes in own)
         part, columns, slopes = last
         if len(columns):
             mean = self.mean[nodes]
             around = np.flatnonzero(np.bincount(mean.indices))
             scores += mean[:, around] @ (part[around][:, columns] @ slopes)
-        return scores
+        return scores + self.offset
 
 
 class Part(NamedTuple):
@@ -94,23 +92,19 @@ class LinearRidge:
         from sklearn.linear_model import RidgeCV  # a slow import, which classes are spared
 
         some = subsample(np.arange(len(examples.nodes)), CHOSEN_BY)
-        if self.rows[some].nnz:
-            search = RidgeCV(self.ridge * FACTORS, gcv_mode="eigen")
-            self.ridge = float(
-                search.fit(self.rows[some].astype(float), examples.outputs[some]).alpha_
-            )
+        rows, outputs = self.rows[some].astype(float), examples.outputs[some]
+        if rows.nnz:
+            self.ridge = RidgeCV(self.ridge * FACTORS, gcv_mode="eigen").fit(rows, outputs).alpha_
 
     def fit(self, examples: Examples) -> Table:
         rows = self.rows[np.isin(self.known, examples.nodes)]
         means = examples.outputs.mean(axis=0)
-        slopes = _ridge(rows, examples.outputs - means, self.ridge)
-        offset = -(rows @ slopes).mean(axis=0) + means
+        slopes = _ridge(rows, examples.outputs - means, float(self.ridge))
+        offset = means - (rows @ slopes).mean(axis=0)
         slopes *= self.factors[:, None]
         cuts = self.columns.searchsorted(self.starts[1:-1])
-        columns = [
-            each - start
-            for each, start in zip(np.split(self.columns, cuts), self.starts, strict=False)
-        ]
+        columns = np.split(self.columns, cuts)
+        columns = [each - start for each, start in zip(columns, self.starts[:-1], strict=True)]
         return Linear([*self.own, self.own[0]], columns, np.split(slopes, cuts), self.mean, offset)
 
 
@@ -123,7 +117,7 @@ def _factor(rows: sp.csr_array) -> float:
 def _ridge(rows: sp.csr_array, targets: np.ndarray, ridge: float) -> np.ndarray:
     """The slopes for centred rows and targets, by conjugate gradients on the dual problem.
 
-    SciPy's and scikit-learn's solvers take one class at a time, and so read the rows once for each.
+    scikit-learn's Ridge takes one output at a time: twice as long with 45, and a second to import.
     """
 
     def dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
