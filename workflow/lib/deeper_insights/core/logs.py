@@ -37,7 +37,9 @@ def log_to(path: str, show_warnings: bool = False) -> None:
     sys.excepthook = _report_error
     if show_warnings:
         warnings.showwarning = lambda message, *_: logger.warning("Warning: %s", message)
-    atexit.register(gc.freeze)  # spares the interpreter a last, slow search for garbage
+    # Searching the imported libraries for garbage, now and on exit, would slow a short job down.
+    gc.freeze()
+    atexit.register(gc.freeze)
 
 
 def _report_error(kind: type[BaseException], error: BaseException, trace: Any) -> None:

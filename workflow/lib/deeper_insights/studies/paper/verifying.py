@@ -6,7 +6,7 @@ import pandas as pd
 
 from deeper_insights.core.frames import load_frame
 from deeper_insights.evaluation.published import KEY
-from deeper_insights.evaluation.verifying import IDENTICAL, UNMATCHED
+from deeper_insights.evaluation.verifying import IDENTICAL, NOISE, UNMATCHED
 
 KARATE = "karate"
 
@@ -25,8 +25,9 @@ def in_words(cells: pd.DataFrame, machines: Mapping[str, Mapping[str, str]]) -> 
         "\n".join([f"{title}:", *(f"  {name}: {value}" for name, value in facts.items())])
         for title, facts in machines.items()
     ]
-    differences = cells["difference"].map(" ({:+.2f})".format)
-    shown = cells["verdict"] + differences.mask(cells["verdict"].isin([IDENTICAL, UNMATCHED]), "")
+    differences = cells["difference"].map(" {:+z.1f}".format)
+    differences[cells["verdict"].isin([IDENTICAL, UNMATCHED])] = ""
+    shown = cells["verdict"].replace(NOISE, "noise") + differences  # to fit a terminal
     for dataset, own in cells.assign(shown=shown).groupby("dataset", sort=False):
         grid = own.pivot_table("shown", "method", "budget", aggfunc="first", sort=False)
         parts.append(grid.fillna("").rename_axis(index=None, columns=dataset).to_string())
