@@ -144,3 +144,8 @@ def test_self_weight_keeps_a_row_per_depth_and_weight():
     assert list(table)[:5] == ["layers", "p", "accuracy", "ci95", "runs"]
     assert list(table["accuracy"]) == list(paper["accuracy"])
     assert list(table["accuracy_deep"]) == list(deep["accuracy"])
+
+
+def test_a_network_that_propagates_in_steps_grows_deeper_by_those():
+    data = depth.measure(case(1), "appnp", [1, 16], "3perclass", 1).set_index("layers")
+    assert data.loc[16, "dirichlet_energy"] < data.loc[1, "dirichlet_energy"] / 2
