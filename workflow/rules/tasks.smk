@@ -2,12 +2,6 @@
 # only classes.
 
 
-def original_files(wildcards):
-    if wildcards.dataset in settings.named:
-        return {"download": f"data/downloads/{wildcards.dataset}"}
-    return {role: not_ours(paths) for role, paths in plan.graph_files(wildcards.dataset).items()}
-
-
 rule measure_task:
     """Measure numbers, tags or a search on one graph, beside the rivals."""
     input:
