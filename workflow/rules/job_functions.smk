@@ -112,6 +112,14 @@ def encoder_folder(wildcards):
     return f"data/encoders/{name}" if name else users_file("encoder")(wildcards)
 
 
+def original_files(wildcards):
+    """A named graph's download, or the files of a user's graph by their roles."""
+    if wildcards.dataset in settings.named:
+        return {"download": f"data/downloads/{wildcards.dataset}"}
+    files = {role: not_ours(paths) for role, paths in plan.graph_files(wildcards.dataset).items()}
+    return files | ({"encoder": folder} if (folder := encoder_folder(wildcards)) else {})
+
+
 def encoder_gpus(wildcards):
     return int(plan.reading_options[wildcards.dataset].get("device") == "cuda")
 

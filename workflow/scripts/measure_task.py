@@ -9,5 +9,5 @@ log_to(snakemake.log[0])
 settings = snakemake.params.settings
 files = {role: paths for role, paths in snakemake.input.items() if role != "records"}
 with using_threads(snakemake.threads):
-    runs = measure(files | snakemake.params.options, settings["config"], **settings["arguments"])
+    runs = measure(snakemake.params.options | files, settings["config"], **settings["arguments"])
 save_frame(snakemake.output.measured, runs)
