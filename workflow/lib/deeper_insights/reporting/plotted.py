@@ -59,7 +59,7 @@ def _of_artist(artist: Artist, axes: Axes) -> pd.DataFrame | None:
     if isinstance(artist, PathCollection):
         return _points(artist.get_offsets()).assign(value=artist.get_array())
     if isinstance(artist, AxesImage):
-        values = np.ma.filled(np.ma.asarray(artist.get_array(), float), np.nan)
+        values: np.ndarray = np.ma.filled(np.ma.asarray(artist.get_array(), float), np.nan)
         rows, columns = np.indices(values.shape).reshape(2, -1)
         return _points(np.column_stack([columns, rows])).assign(value=values.ravel())
     return None

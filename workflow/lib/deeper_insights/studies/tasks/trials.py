@@ -126,7 +126,7 @@ class Trial:
         assert isinstance(given.task, Tags)
         seen = given.values.any(axis=0)
         known = replace(given, task=Tags(given.task.names[seen]), values=given.values[:, seen])
-        result, scores = self._auto(known), np.zeros((given.nodes, len(seen)))
+        result, scores = self._auto(known), np.zeros((given.nodes, seen.size))
         scores[:, seen] = result.outputs
         return scores, given.task.members(result.answers)
 
