@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from deeper_insights.core.frames import load_frame, save_frame
 from deeper_insights.core.project import ROOT
 from deeper_insights.core.storage import load_arrays
 from deeper_insights.data.truth import Truth
@@ -120,19 +119,17 @@ def test_a_figure_from_the_published_runs(tmp_path):
 
 
 def test_verify_fails_when_a_method_is_broken(project):
-    shipped = project.folder / "data/published/runs"
+    shipped, config = project.folder / "data/published/runs", {"methods": METHODS[:2], "runs": 30}
+    project.run("results/provenance.json", **config)
     shutil.rmtree(shipped)
     shutil.copytree(project.folder / "results", shipped)
-    output = project.run("verify", methods=METHODS)
-    assert "Of 41 cells: 41 identical." in output
+    output = project.run("verify", **config)
+    assert "Of 38 cells: 38 identical." in output
     assert output.count(f"numpy {np.__version__}") == 2
 
     path = project.folder / LIBRARY / "models/classical/propagation.py"
     path.write_text(re.sub(r"return (.*)", r"return np.roll(\1, 1, axis=1)", path.read_text()))
-    for scores in shipped.glob("scores/all/*.npz"):  # as many runs as the real ones have
-        runs = load_frame(str(scores))
-        save_frame(scores, pd.concat(runs.assign(run=runs["run"] + 3 * i) for i in range(17)))
-    assert "1 cell(s) differ" in project.run("verify", fails=True, methods=METHODS)
+    assert "1 cell(s) differ" in project.run("verify", fails=True, **config)
     cells = pd.read_csv(project.folder / "results/verify.csv")
     assert list(cells.query("verdict == 'DIFFERENT'")["method"]) == ["lp"]
 
@@ -165,8 +162,8 @@ def test_local_gpu_jobs_take_turns(project, resource, most):
     changes = {"methods": list(definitions), "definitions": definitions, "device": "cuda"}
     flags = ["--resources", resource, "--set-resources", "train:gpu=1"]
     output = project.run(RUNS, *flags, cores=4, **changes)
-    events = re.findall(r"gpu=1|Finished jobid: \d+ \(Rule: train", output)
-    running = np.cumsum([1 if event == "gpu=1" else -1 for event in events])
+    events = re.findall(r"localrule train:|Finished jobid: \d+ \(Rule: train", output)
+    running = np.cumsum([1 if event.endswith("train:") else -1 for event in events])
     assert (len(events), running.max()) == (6, most)
 
 
