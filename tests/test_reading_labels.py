@@ -182,14 +182,12 @@ def test_our_own_output_as_a_node_table_has_no_features(read):
     [
         (NUMBERS, "number", {"a": 3, "c": -1}, ("4.5,2,6,predicted", "5,2,6,given"), 5),
         (TAGS, "tags", {"a": "x;y", "c": "y"}, ("x,predicted", "y;x,given"), "x;y"),
-        (SEARCH, "search", {"a": True, "c": False}, ("predicted", "given"), True),
+        (SEARCH, "search", {"a": True, "c": False}, ("0.9,predicted", "1,given"), True),
     ],
 )
 def test_the_outputs_of_other_targets(read, output, kind, labels, edit, edited):
     data = read(output)
     assert (data.target.task.name, given(data)) == (kind, labels)
-    with pytest.raises(InputError, match="cannot tell which of its predictions"):
-        read(output, fixes=output)
     assert given(read(output, fixes=output.replace(*edit))) == labels | {"b": edited}
 
 

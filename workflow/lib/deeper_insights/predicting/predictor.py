@@ -50,6 +50,8 @@ class Predictor:
     ) -> Dataset:
         data = self.reader.dataset(labels, corrections, check_labels, unlabelled_ok=unlabelled_ok)
         warn(data.warnings)
+        if corrections is not None and not len(data.reviewed):
+            warn(["The corrections change, confirm and add no label."])
         return data
 
     def read_last(self, labels: Any, corrections: Any, check_labels: Any) -> Dataset:

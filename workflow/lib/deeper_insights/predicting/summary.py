@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from deeper_insights.predicting.tables import without_kept
-from deeper_insights.tasks.wording import named, percent
+from deeper_insights.tasks.wording import counted, named, percent
 
 if TYPE_CHECKING:
     from deeper_insights.predicting.result import Result
@@ -18,6 +18,8 @@ LISTED_SUSPECTS = 20
 def in_brief(result: "Result") -> list[str]:
     """What was read, what was predicted, and how far to trust it."""
     lines = [result.data.headline]
+    if count := len(result.data.reviewed):
+        lines.append(f"Corrections changed, confirmed or added {counted(count, 'label')}.")
     if left_out := result.data.left_out:
         lines.append(f"Columns left out, as they come with the labels: {named(left_out)}")
     lines += [*_predicted(result), result.headline, result.acceptance]

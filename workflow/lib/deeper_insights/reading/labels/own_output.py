@@ -10,9 +10,11 @@ import pandas as pd
 from deeper_insights.features.columns.numbers import parsed
 from deeper_insights.reading import files, ids, stray_rows
 from deeper_insights.reading.cells import as_names
+from deeper_insights.reading.labels import edits
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges, Labels, Origin
 from deeper_insights.reading.sheet import Sheet
+from deeper_insights.tasks.tags import SEPARATOR
 
 SOURCES = {"given", "predicted", "new", "features_only", "unreachable", "added"}
 # The columns that give away a kind of output. The first holds the answer.
@@ -53,36 +55,68 @@ def labels(sheet: Sheet, node: int, edges: Edges, origin: Origin, role: str) -> 
         raise sheet.error("this is our output, and only its column 'source' tells the labels.")
     sheet.is_escaped = True
     rows = stray_rows.dropped_from_nodes(sheet.read([node], own), sheet, node, edges, origin)
-    is_given = ids.as_text(rows[sources[0]]).str.lower().eq("given") if sources else False
-    is_given = pd.Series(is_given, rows.index)
-    named = _probabilities(sheet) or sheet.named(set(_telling(sheet)) - {"rank"})
+    source = ids.as_text(rows[sources[0]]).str.lower() if sources else pd.Series("", rows.index)
+    named = _probabilities(sheet) or [i for name in _telling(sheet) for i in sheet.named({name})]
     figures = pd.DataFrame({i: parsed(rows[i], sheet.decimal(named)) for i in named}, rows.index)
-    kind, answers = _kind(sheet, figures), as_names(rows[own[0]]).astype(object)
+    kind, is_given = _kind(sheet, figures), source.eq("given").to_numpy()
+    answers, (is_edited, unknown) = _answers(sheet, kind, rows, node, figures, source)
     if kind == "search":
-        answers = pd.Series(sought(sheet.options), rows.index, object)
-        answers = answers.where(figures.iloc[:, 0] > 0.5, "no")
+        origin.refuse(answers.isna() & is_given, "set its score to 1 for a hit, or 0 for a miss.")
+    elif kind in ("class", "tags"):  # only a prediction that the user has marked has any doubt
+        is_edited |= is_given & (figures % 1 > 0).any(axis=1).to_numpy()
+    elif kind == "number":
+        is_edited |= is_given & (figures.max(axis=1) > figures.min(axis=1)).to_numpy()
 
-    # A given row has no doubt in its figures, unless it is a prediction that the user has marked.
-    has_doubt = figures.max(axis=1) > figures.min(axis=1) if kind == "number" else figures % 1 > 0
-    is_edited = is_given & pd.DataFrame(has_doubt).any(axis=1)
-    for cells in (as_names(rows[i]) for i in sheet.named({"label", "class"})):
-        is_filled = cells.notna()
-        if sheet.id_column is not None:  # a graph file shows the id of a node without a label
-            is_filled &= ids.as_text(cells) != ids.as_text(rows[node])
-        is_new = ~_are_likeliest(cells, figures, sheet) if kind == "class" else kind in TELLING
-        answers, is_edited = answers.mask(is_filled & is_new, cells), is_edited | is_filled & is_new
-
-    if role == "corrections" and not (kind == "class" or is_edited.any() or is_given.all()):
-        raise sheet.error(
-            "this is our output, and we cannot tell which of its predictions you changed. Write "
-            "'given' as their source, or give just those rows, with the columns node and label."
-        )
     counts = is_given | (is_edited & (role == "corrections"))
+    if role == "corrections" and (unknown := unknown & ~counts).any():
+        mend = "Write 'given' as the source of each row that you changed"
+        if not is_edited.any():
+            cause = "this is our output, and we cannot tell which of its predictions you changed."
+            raise sheet.error(f"{cause} {mend}, or give just those rows as node and label.")
+        nodes = f"{unknown.sum():,} prediction(s), such as that for '{rows[node][unknown].iloc[0]}'"
+        origin.warn(f"{nodes}, may hide an edit, and do not count. {mend}.")
     if lost := (is_edited & ~counts).sum():
         origin.warn(f"its {lost:,} edited prediction(s) count only if it is given as corrections.")
     origin.how.append(f"our own output, without its {(~counts).sum():,} prediction(s)")
-    repeated = (is_given & ~is_edited).to_numpy()
+    repeated = is_given & ~is_edited
     return Labels(rows[node], answers.where(counts), origin, "", role, repeated=repeated, kind=kind)
+
+
+def _answers(
+    sheet: Sheet,
+    kind: str | None,
+    rows: pd.DataFrame,
+    node: int,
+    figures: pd.DataFrame,
+    source: pd.Series,
+) -> tuple[pd.Series, edits.Edits]:
+    """Each row's answer as a label, and whether it is the user's."""
+    answers, values = as_names(rows[columns(sheet)[0]]).astype(object), figures.to_numpy()
+    seen, unknown = np.zeros(len(rows), dtype=bool), np.full(len(rows), kind is None)
+    if kind == "number":
+        seen, unknown = edits.of_numbers(*values.T)
+    if kind in TELLING:
+        seen = seen | (is_word := answers.notna().to_numpy() & np.isnan(values[:, 0]))
+    if kind == "search":
+        answers = answers.where(
+            is_word, figures.iloc[:, 0].map({1: sought(sheet.options), 0: "no"})
+        )
+        scored, unknown = edits.of_search(values[:, 0], values[:, 1], source.eq("given").to_numpy())
+        seen = seen | scored
+
+    names = [sheet.top[i][2:] for i in figures]
+    for cells in (as_names(rows[i]).astype(object) for i in sheet.named({"label", "class"})):
+        if sheet.id_column is not None:  # a graph file shows the id of a node without a label
+            cells = cells.mask(ids.as_text(cells) == ids.as_text(rows[node]))
+        is_new = cells.notna().to_numpy() & (kind in TELLING)  # there the user added the column
+        if kind == "class":
+            is_new = edits.of_classes(cells, values, names)
+        elif kind == "tags":
+            is_new, unknown = edits.of_tags(cells, values, names, source.eq("new").to_numpy())
+            cells = cells.fillna(SEPARATOR)
+            answers = answers.fillna(SEPARATOR)
+        answers, seen = answers.mask(is_new, cells), seen | is_new
+    return answers, edits.Edits(seen, unknown)
 
 
 def sought(options: Options) -> object:
@@ -106,11 +140,3 @@ def _kind(sheet: Sheet, figures: pd.DataFrame) -> str | None:
 
 def _probabilities(sheet: Sheet) -> list[int]:
     return [i for i, name in enumerate(sheet.top) if name[:2].lower() == "p_"]
-
-
-def _are_likeliest(cells: pd.Series, probabilities: pd.DataFrame, sheet: Sheet) -> np.ndarray:
-    classes = ids.folded(sheet.top[i][2:] for i in probabilities)
-    codes, distinct = cells.factorize()
-    is_named = np.array([classes == name for name in (*ids.folded(distinct), None)])
-    values = probabilities.to_numpy()
-    return (is_named[codes] & (values == values.max(axis=1, keepdims=True))).any(axis=1)
