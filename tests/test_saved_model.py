@@ -340,3 +340,12 @@ def test_the_gradients_are_those_of_the_loss(loss):
         before, step = mean_loss(), 1e-7 * rng.normal(size=array.shape)
         array += step
         assert mean_loss() - before == pytest.approx((gradient * step).sum(), rel=1e-3)
+
+
+@pytest.mark.slow
+def test_the_hits_to_expect_are_those_among_the_new_nodes():
+    *_, edges, nodes = split(EDGES, NODES)
+    answers = fitted("search")[1].predict(edges, nodes=nodes, wishes=Wishes(share=1 / 3))
+    hits = new_rows(answers)["score"].sum()
+    assert 10 < hits < 30  # there are 20
+    assert f"60. Expect about {hits:.0f} hit(s) among them" in answers.summary[1]

@@ -21,7 +21,7 @@ from deeper_insights.studies.case import Case
 from deeper_insights.studies.estimate import coverage, tables
 from deeper_insights.tasks.classes import Classes
 from deeper_insights.tasks.task import NO_WISHES, Wishes
-from deeper_insights.uncertainty.estimate import share
+from deeper_insights.uncertainty.estimate import share, wilson
 from deeper_insights.uncertainty.hiding import refit_by_folds, with_absent_classes
 from deeper_insights.uncertainty.kinds import of_labelled_kind
 from deeper_insights.uncertainty.random_order import labelled_top, random_order
@@ -281,3 +281,8 @@ def test_the_surveys_measurement():
     titles = Config().titles
     assert list(tables.coverage(runs, titles).grid["With a figure"][::2]) == ["100.0", "0.0"]
     assert len(tables.acceptance(runs, titles).grid) == 1
+
+
+@pytest.mark.parametrize("trials", [7, 23.7, 80])
+def test_an_interval_holds_a_share_of_all_or_nothing(trials):
+    assert (wilson(0.0, trials)[0], wilson(1.0, trials)[1]) == (0, 1)

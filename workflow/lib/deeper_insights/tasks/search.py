@@ -142,6 +142,14 @@ class Search(Task):
         figure = f"Estimated average precision: {percent(precision.value)}"
         return Assessment(headline, figure, details, estimates)
 
+    def about_new(
+        self, evidence: Evidence, calibration: Calibration, wishes: Wishes, table: pd.DataFrame
+    ) -> str:
+        hits = (
+            f"Expect about {table['score'].sum():,.0f} hit(s) among them. " if calibration else ""
+        )
+        return hits + self.about_wishes(evidence, calibration, wishes)
+
     def about_wishes(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> str:
         if calibration:
             return "As the class's share is known, each score is the probability of a hit."

@@ -145,6 +145,12 @@ class Task(target.Task):
     def estimate(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> Assessment:
         """Figures that are true or withheld, beside a plain baseline."""
 
+    def about_new(
+        self, evidence: Evidence, calibration: Calibration, wishes: Wishes, table: pd.DataFrame
+    ) -> str:
+        """How far to trust a saved model's answers for some new nodes."""
+        return self.estimate(evidence, calibration, wishes).headline
+
     @abstractmethod
     def about_wishes(self, evidence: Evidence, calibration: Calibration, wishes: Wishes) -> str:
         """What came of them, in a sentence."""

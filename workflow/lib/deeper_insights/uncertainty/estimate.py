@@ -32,7 +32,7 @@ def wilson(
     prior = errors**2 / trials
     centre = (shares + prior / 2) / (1 + prior)
     half = np.sqrt(prior * np.abs(shares * (1 - shares)) + prior**2 / 4) / (1 + prior)
-    return np.maximum(centre - half, 0), np.minimum(centre + half, 1)
+    return (centre - half).round(12).clip(0, 1), (centre + half).round(12).clip(0, 1)  # all is 1
 
 
 def ratio(sample: Sample, numerators: np.ndarray, denominators: np.ndarray) -> Estimate:

@@ -13,7 +13,7 @@ from deeper_insights.reporting.style import BLUE, GREEN, RED
 
 # The script takes the colours of yes and no from the first two.
 GIVEN = {"Examples": GREEN, "Counter-examples": BLUE}
-CANDIDATES = {"The best 10": "#7f0000", "The next 90": RED, "The next 900": "#f5cd94"}
+CANDIDATES = {"Candidates 1 to 10": "#7f0000", "11 to 100": RED, "101 to 1,000": "#f5cd94"}
 ENDS = [10, 100, 1000]
 
 

@@ -185,10 +185,10 @@ class Model:
         self, situation: Situation, guesses: Guesses, table: pd.DataFrame
     ) -> Iterator[str]:
         record, answered = self.records[situation], ~np.isnan(guesses.outputs[:, 0])
-        if len(outputs := guesses.outputs[answered & guesses.of_labelled_kind]):
-            found = self.task.assess(record.evidence, record.calibration, self.wishes)
+        if len(table := table[answered & guesses.of_labelled_kind]):
+            trust = self.task.about_new(record.evidence, record.calibration, self.wishes, table)
             accepted = f", {table['accepted'].sum():,} accepted" if "accepted" in table else ""
-            yield f"New nodes {IN_WORDS[situation]}: {len(outputs):,}{accepted}. {found.headline}"
+            yield f"New nodes {IN_WORDS[situation]}: {len(table):,}{accepted}. {trust}"
         if count := np.count_nonzero(~answered):
             yield f"New nodes {IN_WORDS[situation]}, unanswered for lack of evidence: {count:,}."
 
