@@ -267,6 +267,16 @@ def test_a_limit_is_applied_before_the_rest_is_read(tmp_path, monkeypatch, name)
         read(saved(tmp_path, name, gzip.compress(text) if name.endswith("gz") else text))
 
 
+@pytest.mark.parametrize("odd", ["", "# a remark", '"3",b', "3", " 3 , b "])
+def test_lines_keep_their_numbers_where_plain_rows_end(tmp_path, monkeypatch, odd):
+    monkeypatch.setattr("deeper_insights.reading.formats.text.BLOCK_CHARACTERS", 20)
+    rows = [f"{i},{'ab'[i % 2]}" for i in range(20)]
+    edges = saved(tmp_path, "e.csv", "\n".join(f"{i},{i + 1}" for i in range(30)))
+    labels = saved(tmp_path, "l.csv", "\n".join(["node,label", *rows[:12], odd, *rows[12:], "0,b"]))
+    with pytest.raises(InputError, match=r"line 23: node '0' has two labels.*line 2 of"):
+        read(edges, labels)
+
+
 def test_batches_give_the_same_graph(tmp_path, monkeypatch):
     monkeypatch.setattr(sheet, "ROWS_AT_ONCE", 2)
     path = saved(tmp_path, "e.csv", "source,target,weight\n1,2,1\n2,3,1\n\n\n3,4,1\n4,a,-1\n")

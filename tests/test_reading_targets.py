@@ -156,6 +156,19 @@ def test_a_search_stays_one_when_answers_come(read, labels, options):
     assert given(data, data.check) == {"e": False}
 
 
+@pytest.mark.parametrize(("yes", "no"), [(1, 0), ("y", "n"), (True, False), ("YES", "NO")])
+def test_a_search_takes_the_usual_words_for_yes(read, yes, no):
+    data = read({"a": "spam"}, fixes={"c": no, "d": yes})
+    assert given(data) == {"a": True, "c": False, "d": True}
+
+
+def test_a_search_takes_no_other_class_for_a_yes(read):
+    assert given(read({"a": 2}, fixes={"c": 1, "d": 2})) == {"a": True, "c": False, "d": True}
+    with pytest.raises(InputError, match="--positive"):
+        read(["a", "b"], fixes={"c": "tech", "d": "other"})
+    assert given(read(["a"], fixes={"c": "tech", "d": "other"}, positive="tech"))["c"]
+
+
 def test_the_class_that_is_sought(read):
     labels = {"a": 2, "b": 0, "c": 1}
     assert given(read(labels, positive="2")) == {"a": True, "b": False, "c": False}

@@ -184,12 +184,10 @@ def number_nodes(
     )
     groups = [*(edges.nodes for edges in graphs), *(ids.index(part.nodes) for part in per_node)]
     groups, spellings = ids.matched(groups, fixed=not is_text)
-    nodes = ids.in_order(groups[0].append([group for group in groups[1:] if len(group)]))
-    limits.check("nodes", len(nodes), parts.known.origin.name)
-    if nodes.dtype.kind == "i" and nodes.is_monotonic_increasing:
-        positions = [nodes.to_numpy().searchsorted(group) for group in groups]
-    else:
-        positions = [nodes.get_indexer(group) for group in groups]
+    codes, distinct = ids.numbered(groups[0].append([group for group in groups[1:] if len(group)]))
+    limits.check("nodes", len(distinct), parts.known.origin.name)
+    nodes = distinct[order := ids.order(distinct)]
+    positions = np.split(order.argsort()[codes], np.cumsum(list(map(len, groups))))
     return ids.as_text(nodes) if is_text else nodes, iter(positions), spellings
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 PLAIN_NUMBER = r"0|-?[1-9]\d{0,17}"  # fits 64 bits, and is written back as it was
 DIGITS = r"-?\d+"
@@ -50,7 +51,7 @@ def joined(batches: list[pd.Series]) -> pd.Series:
     return pd.concat(batches)
 
 
-def numbered(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:
+def numbered(ids: pd.Series | pd.Index) -> tuple[np.ndarray, pd.Index]:
     """Each id's position among the distinct ids, or -1 for a blank; and those ids."""
     if ids.dtype == np.int64 and len(ids) and ids.min() >= 0 and ids.max() < 4 * len(ids):
         values = ids.to_numpy(np.int64)  # a table of them all is much quicker than hashing
@@ -101,19 +102,20 @@ def positions(ids: pd.Index, among: pd.Index) -> np.ndarray:
     return found
 
 
-def in_order(ids: Any) -> pd.Index:
-    """The distinct ids, with n2 before n10. Results then do not depend on the order of rows."""
-    distinct = index(ids)
-    if distinct.empty:
-        return distinct
-    if distinct.dtype.kind in "iu" and distinct.min() >= 0:
-        ordered = np.sort(distinct.to_numpy())
-        return pd.Index(ordered[np.append(True, ordered[1:] != ordered[:-1])])
-    distinct = distinct.unique()
+def order(distinct: pd.Index) -> np.ndarray:
+    """Where the ids are, with n2 before n10. Results then do not depend on the order of rows."""
+    if distinct.empty or (distinct.dtype.kind in "iu" and distinct.min() >= 0):
+        return distinct.argsort()
     text = pd.Series(distinct.map(str) if distinct.dtype == object else as_text(distinct))
     keys = {"stem": text.str.rstrip("0123456789"), "size": text.str.len(), "id": text}
-    order = pa.table(keys).append_column("at", pa.array(np.arange(len(text))))
-    return distinct[order.sort_by([(key, "ascending") for key in keys])["at"].to_numpy()]
+    return (
+        pc.sort_indices(pa.table(keys), [(key, "ascending") for key in keys]).to_numpy().astype(int)
+    )
+
+
+def in_order(ids: Any) -> pd.Index:
+    distinct = index(ids).unique()
+    return distinct[order(distinct)]
 
 
 def fold(name: object) -> str:

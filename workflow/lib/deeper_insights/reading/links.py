@@ -12,7 +12,7 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.column import are_gaps, holds_objects
 from deeper_insights.reading import ids
 from deeper_insights.reading.cells import as_names
-from deeper_insights.reading.labels import kinds
+from deeper_insights.reading.labels import tags
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Kept, Origin
 
@@ -98,7 +98,7 @@ def _as_text(cells: pd.Series) -> pd.Series:
 def _items(text: pd.Series, separator: str) -> pd.Series:
     """Each row's distinct values, in one spelling."""
     codes, distinct = text.factorize()
-    lists = pd.Series([kinds.tags(cell, separator) for cell in distinct], dtype=object)
+    lists = pd.Series([tags.split(cell, separator) for cell in distinct], dtype=object)
     parts = lists.explode().dropna()
     parts = pd.Series(ids.folded(parts), parts.index, "str", "value")
     pairs = pd.DataFrame({"row": text.index, "cell": codes}).join(parts, "cell", "inner")
@@ -116,7 +116,7 @@ def _separator(cells: pd.Series) -> str:
     has_keywords = (
         len(distinct) and np.mean([len(cell.split()) for cell in distinct]) > WORDS_IN_A_NAME
     )
-    return kinds.separator(distinct) or (" " if has_keywords else "")
+    return tags.separator(distinct) or (" " if has_keywords else "")
 
 
 def _reach(size: np.ndarray) -> np.ndarray:

@@ -3,28 +3,26 @@
 import csv
 import io
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.reading import files
 from deeper_insights.reading.formats import workbook
+from deeper_insights.reading.formats.parser import QUOTED, WHITESPACE, Parser
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Origin
 
 SAMPLE_LINES = 1000
 SAMPLE_CHARACTERS, FEWEST_SAMPLE_LINES = 2**21, 50  # for tables with thousands of columns
 BLOCK_CHARACTERS = 2**20
-WHITESPACE = " "
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", WHITESPACE: "spaces"}
 COMMENT = re.compile(r"[#%]+(\s|$)")
-QUOTED = r'"[^"]*(?:""[^"]*)*"'
 # Markdown's fences, and the rules of a table that is drawn in text
 DECORATION = r"^ *(?:```|~~~|[-+|: ]*---[-+|: ]*(?=\r?$))\w* *(?=\r?$)"
 # What networkx writes after an edge's ends: {} or {'weight': np.float64(2.0), 'colour': 'red'}
@@ -71,29 +69,11 @@ class Text:
         """Columns by position, rows by line number. Those in `numeric` are parsed if possible."""
         if not self.worksheet:
             files.check_length(self.path)
-        width = max(self.lengths.values())
         with self._open() as file:
-            blocks = _Blocks(self._blocks(file, first_line))
-            reader = pd.read_csv(
-                blocks,
-                sep=r"\s+" if self.separator == WHITESPACE else self.separator,
-                names=range(width),
-                index_col=False,
-                dtype=dict.fromkeys(set(range(width)) - set(numeric), str),
-                decimal=decimal,
-                na_values=[""],
-                keep_default_na=False,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-                chunksize=rows,
+            blocks, width = self._blocks(file, first_line), max(self.lengths.values())
+            yield from Parser(self.separator, width, numeric, decimal).rows(
+                blocks, first_line, rows
             )
-            while True:
-                with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                    frame = next(reader, None)
-                if frame is None:
-                    return
-                frame.index += 1
-                yield self._tidy(frame.loc[first_line:].copy(deep=False), blocks.padded)
 
     def check_stored(self, columns: list[int], first_line: int) -> None:
         for column, line in (self.worksheet.unstored if self.worksheet else {}).items():
@@ -115,12 +95,14 @@ class Text:
 
     def _blocks(self, file: IO[str], first_line: int) -> Iterator[str]:
         """Whole rows. What is no part of the table becomes empty lines, so line numbers hold."""
-        yield "\n" * len(list(islice(file, first_line - 1)))
-        while block := file.read(BLOCK_CHARACTERS) + file.readline():
+        list(islice(file, first_line - 1))
+        block = file.read(BLOCK_CHARACTERS) + file.readline() or "\n"  # no rows are a table too
+        while block:
             quotes, rest = block.count('"'), islice(file, SAMPLE_LINES)
             while quotes % 2 and (line := next(rest, "")):
                 block, quotes = block + line, quotes + line.count('"')
             yield self._without_comments(_without_decoration(self._with_weights(block)))
+            block = file.read(BLOCK_CHARACTERS) + file.readline()
 
     def _with_weights(self, text: str) -> str:
         def weight(dictionary: re.Match[str]) -> str:
@@ -140,38 +122,6 @@ class Text:
             comment += rf"|^#[^{mark}\r\n]*(?=\r?$)"
         cell = rf"(?<![^{mark}\n ]){QUOTED}"
         return re.sub(f"({cell})|{comment}", r"\1", text, flags=re.MULTILINE)
-
-    def _tidy(self, frame: pd.DataFrame, padded: set[str]) -> pd.DataFrame:
-        """Spaces around a cell are padding, unless they stand inside its quotes."""
-        for column in frame.select_dtypes("str").columns:
-            cells, bare = frame[column], frame[column].str.strip()
-            if not bare.equals(cells):
-                frame[column] = bare.mask(cells.isin(padded), cells).mask(bare == "")
-        if frame[0].dtype.kind == "O":  # a spreadsheet quotes a comment that has a comma
-            remarks = frame[0].astype("str").str.startswith("# ")
-            if remarks.any():
-                return frame[~(remarks & frame.iloc[:, 1:].isna().all(axis=1))]
-        return frame
-
-
-class _Blocks(io.TextIOBase):
-    """Text for pandas to read. `padded` gathers the quoted cells that begin or end in a space."""
-
-    def __init__(self, blocks: Iterator[str]) -> None:
-        self.blocks = filter(None, blocks)
-        self.padded: set[str] = set()
-        self.current = io.StringIO()
-
-    def read(self, size: Any = None) -> str:
-        """No more than `size`: pandas copies any surplus again at each call."""
-        if text := self.current.read(size):
-            return text
-        block = next(self.blocks, "")
-        if '"' in block and re.search(r'"[ \t]|[ \t]"', block):
-            cells = (cell[1:-1].replace('""', '"') for cell in re.findall(QUOTED, block))
-            self.padded.update(cell for cell in cells if cell != cell.strip())
-        self.current = io.StringIO(block, newline="")
-        return self.current.read(size)
 
 
 def _first_lines(file: IO[str]) -> Iterator[str]:

@@ -1,9 +1,7 @@
-"""Whether labels are classes, numbers or tags, and the numbers or tags that they spell."""
+"""Labels that are a quantity, and how to tell them from numbered classes."""
 
-import re
-from collections import Counter
-from collections.abc import Collection
-from typing import Any
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -13,45 +11,47 @@ from deeper_insights.features.columns.column import MOSTLY
 from deeper_insights.features.columns.numbers import parsed
 from deeper_insights.reading import ids, names
 from deeper_insights.reading.cells import bare_name
-from deeper_insights.reading.options import hint
+from deeper_insights.reading.labels.table import LabelTable
+from deeper_insights.reading.labels.tags import separator
+from deeper_insights.reading.options import Options, hint
+from deeper_insights.tasks.number import Number
 
-SEPARATORS = ";|,"
-BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\((['\"]).*\1,?\)")
 PLAIN = r"-?\d+(\.\d+)?(e[-+]\d+)?"
 FEW = 20  # distinct values; a scale of ratings or of years has no more
 SOME = 8  # distinct values; so many that hardly recur are no coincidence
 
 
-def separator(cells: Collection[Any], is_declared: bool = False) -> str | None:
-    """What joins the tags in these distinct cells. Unless tags `is_declared`, they must recur."""
-    texts = [cell for cell in cells if isinstance(cell, str)]
-    for mark in (mark for mark in SEPARATORS if any(mark in text for text in texts)):
-        sets = [set(map(ids.fold, tags(text, mark))) for text in texts]
-        uses = Counter(tag for found in sets for tag in found)
-        recur = [
-            uses[tag] > 1 for tag in {tag for found in sets if len(found) > 1 for tag in found}
-        ]
-        # A comma may be part of a name, as in "Lyon, France", so there most parts must recur.
-        is_doubtful = mark == "," and not any(map(BRACKETED.fullmatch, texts))
-        if is_declared or sum(recur) > (len(recur) / 2 if is_doubtful else 0):
-            return mark
-    return None
+@dataclass
+class NumberLabels:
+    task: Number
+    noun: ClassVar = "numbers"
+    names: ClassVar = pd.Index([])
 
-
-def tags(cell: Any, mark: str | None) -> frozenset[Any]:
-    if not isinstance(cell, str):
-        return cell if isinstance(cell, frozenset) else frozenset([cell])
-    if BRACKETED.fullmatch(cell):
-        inner = cell.removeprefix("c")[1:-1]
-        parts = [tag for _, tag in re.findall(r"""(['"])(.*?)\1""", inner)] or re.split(
-            "[,;]", inner
+    @classmethod
+    def parse(cls, table: LabelTable, options: Options) -> list[str]:
+        values = _of_rows(table.rows, table, options)
+        mend = f"If it means 'no label', give it as {hint('unlabelled')}."
+        table.refuse(
+            ~np.isfinite(values), lambda r: f"the label '{r['label']}' is no number. {mend}"
         )
-    else:
-        parts = cell.split(mark) if mark else [cell]
-    return frozenset(filter(None, map(str.strip, parts)))
+        table.rows = table.rows.assign(label=values)
+        return []
+
+    @classmethod
+    def of(cls, cells: pd.Series, table: LabelTable) -> Self:
+        return cls(Number.of(cells.to_numpy(float) if len(cells) else np.zeros(1)))
+
+    def values(self, cells: pd.Series) -> tuple[np.ndarray, pd.Index]:
+        return cells.to_numpy(float), self.names
+
+    def in_brief(self) -> str:
+        return "that are numbers"
+
+    def counts(self, values: np.ndarray) -> str:
+        return f"from {values.min():,g} to {values.max():,g}"
 
 
-def numbers(cells: pd.Series, decimal: str | None, has_semicolons: bool) -> np.ndarray:
+def of_cells(cells: pd.Series, decimal: str | None, has_semicolons: bool = False) -> np.ndarray:
     """With the decimal mark that reads most of the cells; NaN for what is no number."""
     codes, distinct = cells.infer_objects().factorize()
     cells = pd.Series(distinct)
@@ -63,10 +63,9 @@ def numbers(cells: pd.Series, decimal: str | None, has_semicolons: bool) -> np.n
     return parsed(cells, decimal or ".")[codes]
 
 
-def why_numbers(
-    cells: pd.Series, values: np.ndarray, headings: list[str], where: str
-) -> str | None:
-    """The reason that labels are a quantity, or None for classes. `values` are their numbers."""
+def why_numbers(rows: pd.DataFrame, table: LabelTable, options: Options) -> str | None:
+    """The reason that the labels in these rows are a quantity, or None for classes."""
+    cells, values, where = rows["label"], _of_rows(rows, table, options), table.where
     text, is_number = cells.astype("str").drop_duplicates(), np.isfinite(values)
     distinct, counts = np.unique(values[is_number], return_counts=True)
     if text.str.fullmatch(r"0\d+(\.\d+)?").any():  # codes keep their leading zeros
@@ -78,7 +77,7 @@ def why_numbers(
             raise _unclear(text, where)
         return None
     recur = counts.sum() >= 2 * len(distinct)
-    is_named = any(names.QUANTITY.fullmatch(bare_name(name)) for name in headings)
+    is_named = any(names.QUANTITY.fullmatch(bare_name(part.name)) for part in table.parts)
     if text.str.contains("[$€£¥%]").any():
         return "they have a unit"
     if is_named and (len(distinct) >= SOME or not recur):
@@ -97,6 +96,15 @@ def why_numbers(
     elif not recur or distinct[0] < 0 or np.mean(counts == 1) > 1 / 3:
         return "they are numbers that seldom recur"
     raise _unclear(text, where)
+
+
+def _of_rows(rows: pd.DataFrame, table: LabelTable, options: Options) -> np.ndarray:
+    """Each part has a decimal mark of its own."""
+    values = np.zeros(len(rows))
+    for number, part in enumerate(table.parts):
+        own, has_semicolons = rows["part"] == number, "separated by semicolons" in part.origin.how
+        values[own] = of_cells(rows["label"][own], options.decimal, has_semicolons)
+    return values
 
 
 def _unclear(text: pd.Series, where: str) -> InputError:
