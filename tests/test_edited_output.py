@@ -15,7 +15,7 @@ GIVEN, NOISE = range(0, 120, 3), np.random.default_rng(0).normal(size=120)
 LABELS = {
     "number": {node: round(float(np.exp(4 + node // 40 + NOISE[node] / 3)), 2) for node in GIVEN},
     "tags": {node: "xyz"[node // 40] + ";odd" * int(NOISE[node] > 0) for node in GIVEN},
-    "search": dict.fromkeys(GIVEN[:10], "yes"),
+    "search": dict.fromkeys(GIVEN[:10], "x"),
 }
 
 

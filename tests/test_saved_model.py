@@ -349,3 +349,5 @@ def test_the_hits_to_expect_are_those_among_the_new_nodes():
     hits = new_rows(answers)["score"].sum()
     assert 10 < hits < 30  # there are 20
     assert f"60. Expect about {hits:.0f} hit(s) among them" in answers.summary[1]
+    row, _ = fitted("search")[1].predict_node("x", nodes.iloc[0], [("x", "n1")])
+    assert list(row) == ["node", "score", "source"]

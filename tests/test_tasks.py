@@ -110,6 +110,15 @@ def test_ratings_and_counts_keep_their_bounds(values, bounds):
     assert table.stack().between(*bounds).all()
 
 
+def test_intervals_among_many_zeros_stay_near_the_values():
+    rng = np.random.default_rng(0)
+    rate = np.exp(1.5 * rng.normal(size=3000) - 3)
+    task = Number.of((truth := rng.poisson(rate).astype(float))[:100])
+    table = judged(task, truth, task.encode(rate / 10), 100)[1]
+    assert table["high"].max() <= 11 * truth[:100].max()
+    assert pd.Series(truth[100:]).between(table["low"], table["high"]).mean() > 0.85
+
+
 def test_too_few_numbers_give_no_interval():
     task, truth, outputs, _ = noisy_numbers(0, 50, 8)
     found, table = judged(task, truth, outputs, 8)

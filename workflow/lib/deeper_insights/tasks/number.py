@@ -29,6 +29,7 @@ STRATA = 5  # ranges of the values, each with as many labels
 WIDTHS = 10.0 ** np.arange(2, -6.5, -0.5)
 LEAST_GAIN = 0.02  # in the correlation with normal scores; for less the scale stays straight
 COVERAGE = 0.9  # of the intervals, unless the user asks for another
+FARTHEST = 10  # times the labels' range; even of a heavy tail few values lie further beyond it
 SUSPECT_ABOVE = 6  # times the error to be expected, which is 4 deviations of a normal one
 REVIEWED_SHARE = 0.1  # of the predictions: those with the widest intervals
 NOTABLE_CHANGE = 0.25  # standard deviations of the labels, on the outputs' scale
@@ -128,9 +129,18 @@ class Number(Task):
     def _bounds(self, values: np.ndarray) -> np.ndarray:
         """No value lies beyond zero if no label does, or beyond an end that many labels share."""
         shared = [np.count_nonzero(values == end) > 2 for end in (self.lowest, self.highest)]
-        low = self.lowest if shared[0] else 0 if self.lowest >= 0 else -np.inf
-        high = self.highest if shared[1] else 0 if self.highest <= 0 else np.inf
+        least, most = self.farthest
+        low = self.lowest if shared[0] else 0 if self.lowest >= 0 else least
+        high = self.highest if shared[1] else 0 if self.highest <= 0 else most
         return np.array([low, high])
+
+    @property
+    def farthest(self) -> tuple[float, float]:
+        """That an interval may reach. Among many zeros, the scale alone would reach billions."""
+        reach = FARTHEST * (self.highest - self.lowest)
+        return round(self.lowest - reach, self._decimals()), round(
+            self.highest + reach, self._decimals()
+        )
 
     def answers(
         self, outputs: np.ndarray, calibration: Calibration, support: np.ndarray

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
+from deeper_insights.core.errors import InputError
 from deeper_insights.graphs.target import Target
 from deeper_insights.tasks.task import (
     Assessment,
@@ -157,6 +158,8 @@ class Search(Task):
 
     def score(self, table: pd.DataFrame, truth: np.ndarray) -> float:
         """The average precision."""
+        if not truth.any():
+            raise InputError(f"labels: a score needs at least one '{self.positive}' among them.")
         hits = truth[np.argsort(_ranks(table), kind="stable")]
         return float(np.mean((hits.cumsum() / np.arange(1, len(hits) + 1))[hits]))
 

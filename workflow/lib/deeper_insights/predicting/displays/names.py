@@ -32,7 +32,9 @@ class NameDisplay(Display):
         result, is_given, answered = self.result, self.result.given[nodes], self.result.answered
         rows = result.outputs[nodes] * answered[nodes, None]
         rows[is_given] = result.out_of_fold[result.target.rows.searchsorted(nodes[is_given])]
-        rows = np.where(rows >= min(LEAST_SHARE, 1 / len(self.names)), rows, 0)
+        last = -min(self.offered, len(self.names))  # to sort hundreds of names would take long
+        least = np.partition(rows, last)[:, [last]].clip(min(LEAST_SHARE, 1 / len(self.names)))
+        rows = np.where(rows >= least, rows, 0)
         labels = result.answers["label"].iloc[nodes].astype("str").fillna("")
         return {
             "labels": labels.astype(object).where(answered[nodes], None).tolist(),

@@ -125,7 +125,8 @@ class Model:
         features: Any = None,
     ) -> tuple[dict[str, Any], list[str]]:
         """One node's row of `predict`, and any warnings."""
-        batch = self.reader.read_node(self.known, node, columns or {}, edges, features)
+        cells = {} if columns is None else dict(columns)  # it may be a data frame's row
+        batch = self.reader.read_node(self.known, node, cells, edges, features)
         if batch.positions[0] != NEW:
             table, source = self._known_rows(batch.positions[:1]), {}
         else:
@@ -133,6 +134,7 @@ class Model:
             table = self._new_rows(situation, guesses)
             source = {"source": "unreachable" if np.isnan(guesses.outputs[0, 0]) else "new"}
         row = dict(zip(table.columns.tolist(), table.to_numpy(object)[0], strict=True))
+        row.pop("rank", None)  # by itself a node would always be the first
         return {"node": node, **row, **source}, batch.warnings
 
     def _with_wishes(self, wishes: Wishes) -> Self:

@@ -36,8 +36,9 @@ def of_numbers(value: np.ndarray, low: np.ndarray, high: np.ndarray) -> Edits:
     task = Number.of(low[is_exact])
     at, start, end = (task.encode(column)[:, 0] for column in (value, low, high))
     offset = np.abs(at - (start + end) / 2)
-    bounds = [0, task.lowest, task.highest]
-    is_whole = ~np.isnan(offset) & ~is_exact & ~np.isin(low, bounds) & ~np.isin(high, bounds)
+    bounds = [0, task.lowest, task.highest, *task.farthest]
+    is_cut = np.isclose(np.dstack([low, high]).T, bounds, rtol=1e-12, atol=0).any(axis=(0, 2))
+    is_whole = ~np.isnan(offset) & ~is_exact & ~is_cut
     if not (is_whole.any() and np.median(offset[is_whole]) < ROUNDING):
         return Edits(seen, ~is_exact & ~np.isnan(value))  # rounded, or rows were deleted
     seen |= np.where(is_whole, offset > OFF_CENTRE, (value < low) | (value > high))
