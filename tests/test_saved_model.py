@@ -299,6 +299,14 @@ def test_a_spoilt_file_is_refused(spoil, cause, tmp_path):
         Model.load(tmp_path / "m")
 
 
+@pytest.mark.parametrize("option", [{"target": "number"}, {"positive": "art"}])
+def test_a_model_is_not_turned_to_another_target(option):
+    model = fitted("class")[1]
+    assert len(model.predict(target="class").table) == OLD
+    with pytest.raises(InputError, match="the model is for classes"):
+        model.predict(**option)
+
+
 def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
     (path := tmp_path / "m").write_text("old")
 

@@ -13,6 +13,7 @@ from deeper_insights.predicting.colours import NO_COLOUR
 from deeper_insights.predicting.displays import Display, display_of
 from deeper_insights.predicting.layout import Layout
 from deeper_insights.predicting.result import Result
+from deeper_insights.predicting.summary import findings
 from deeper_insights.predicting.web.assembly import assemble
 from deeper_insights.predicting.web.packing import packed
 from deeper_insights.predicting.words import typical_words
@@ -67,7 +68,7 @@ def page(result: Result, layout: Layout, warnings: list[str], name: str, inputs:
         "result": result,
         "with_edges": layout.with_edges,
         "warnings": _lines(warnings, inputs),
-        "details": _lines([*result.findings, *result.data.summary], inputs),
+        "details": _lines([*findings(result), *result.data.summary], inputs),
     }
 
     characters = sum(

@@ -259,22 +259,6 @@ class Result:
     # Words
 
     @property
-    def figure(self) -> str:
-        return self.assessment.figure
-
-    @property
-    def headline(self) -> str:
-        return self.assessment.headline
-
-    @property
-    def acceptance(self) -> str:
-        return self.assessment.acceptance
-
-    @property
-    def findings(self) -> list[str]:
-        return summary.findings(self)
-
-    @property
     def summary(self) -> list[str]:
         return summary.in_full(self)
 

@@ -51,7 +51,7 @@ def expanded(result: Result) -> pd.DataFrame:
     if result.accepted is not None:
         codes = np.where(result.accepted, result.codes, UNKNOWN)
         if result.accepted.sum() == len(result.target):
-            warn([result.acceptance])
+            warn([result.assessment.acceptance])
     elif method.expansion is not None:
         codes = np.asarray(result.fit.trained_on)
     elif method.model.name == "auto":

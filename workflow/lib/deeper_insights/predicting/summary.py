@@ -22,12 +22,12 @@ def in_brief(result: "Result") -> list[str]:
         lines.append(f"Corrections changed, confirmed or added {counted(count, 'label')}.")
     if left_out := result.data.left_out:
         lines.append(f"Columns left out, as they come with the labels: {named(left_out)}")
-    lines += [*_predicted(result), result.headline, result.acceptance]
+    lines += [*_predicted(result), result.assessment.headline, result.assessment.acceptance]
     return list(filter(None, [*lines, *_compared(result), *_suspect_count(result)]))
 
 
 def findings(result: "Result") -> list[str]:
-    lines = [*_predicted(result), result.headline, *result.assessment.details]
+    lines = [*_predicted(result), result.assessment.headline, *result.assessment.details]
     if result.features_alone is not None:
         lines.append(f"Accuracy of the features alone: {percent(result.features_alone)}")
     if uncovered := (~result.of_labelled_kind).sum():
@@ -35,7 +35,7 @@ def findings(result: "Result") -> list[str]:
             f"Not covered: {uncovered:,} nodes of a kind that has no label, such as "
             "the other side of a bipartite graph. Nothing is known about their predictions."
         )
-    return list(filter(None, [*lines, result.acceptance, *_compared(result)]))
+    return list(filter(None, [*lines, result.assessment.acceptance, *_compared(result)]))
 
 
 def in_full(result: "Result") -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from deeper_insights.core.errors import InputError
 from deeper_insights.core.seeds import generator
 from deeper_insights.core.storage import PathLike
 from deeper_insights.features.columns import encoder
@@ -24,10 +25,13 @@ from deeper_insights.predicting.saved.reader import Batch, Reader
 from deeper_insights.predicting.saved.student import Guesses, Student
 from deeper_insights.predicting.saved.teacher import FOLDS, Teacher
 from deeper_insights.predicting.tables import with_kept
+from deeper_insights.reading.ids import fold
 from deeper_insights.reading.links import SharedValues
+from deeper_insights.reading.options import hint
 from deeper_insights.reading.two_kinds import Kinds
 from deeper_insights.tasks.registry import TASKS
 from deeper_insights.tasks.task import NO_WISHES, Calibration, Task, Wishes, task_of
+from deeper_insights.tasks.wording import counted
 from deeper_insights.uncertainty.sample import Evidence, Sample
 
 NOTABLE_SHARE = 0.2  # of the new nodes; fewer are not worth a refit, however unlike they are
@@ -99,6 +103,7 @@ class Model:
         **reading_options: Any,
     ) -> Answers:
         """A row for each node of the input. Without any input, for the known nodes."""
+        self._check_target(reading_options.get("target"), reading_options.get("positive"))
         model = self._with_wishes(wishes)
         batch = self.reader.read(self.known, graph, features, nodes, reading_options)
         positions = batch.positions[: len(batch.nodes)]
@@ -136,6 +141,17 @@ class Model:
         row = dict(zip(table.columns.tolist(), table.to_numpy(object)[0], strict=True))
         row.pop("rank", None)  # by itself a node would always be the first
         return {"node": node, **row, **source}, batch.warnings
+
+    def _check_target(self, target: str | None, positive: object) -> None:
+        """They may repeat what the model was fitted for, but cannot change it."""
+        task, sought = self.task, getattr(self.task, "positive", None)
+        is_other = positive is not None and (sought is None or fold(positive) != fold(sought))
+        if is_other or (target not in (None, task.name) and sought is None):
+            what = task.title if sought is None else f"a search for '{sought}'"
+            option = hint("positive" if is_other else "target")
+            raise InputError(
+                f"{option}: the model is for {what}. For anything else, fit a new one."
+            )
 
     def _with_wishes(self, wishes: Wishes) -> Self:
         """Calibrated anew, if they differ from those that the model was saved with."""
@@ -250,7 +266,8 @@ def _reached(adjacency: sp.csr_array, has_evidence: np.ndarray) -> np.ndarray:
 
 
 def _about_counts(known: int, new: int) -> str:
-    return f"Read {known:,} known node(s), whose answers stay as they were, and {new:,} new."
+    kept = f", and {counted(known, 'known node')}, whose answers stay as they were" if known else ""
+    return f"Read {counted(new, 'new node')}{kept}."
 
 
 # All that a file may hold. Their names and fields are its format.
