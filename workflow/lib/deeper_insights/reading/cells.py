@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pandas as pd
 
-from deeper_insights.features.columns.column import GAPS, SPREADSHEET_ERROR
+from deeper_insights.features.columns.column import SPREADSHEET_ERROR, is_gap
 from deeper_insights.features.columns.numbers import TRUTHS
 from deeper_insights.reading import ids
 
@@ -41,10 +41,6 @@ def shape(cell: str) -> str:
         "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in cell
     )
     return "".join(kind for kind, _ in groupby(kinds))
-
-
-def is_gap(cell: str) -> bool:
-    return cell.casefold() in GAPS or bool(re.fullmatch(SPREADSHEET_ERROR, cell))
 
 
 def are_numbers(cells: list[str]) -> bool:

@@ -9,10 +9,9 @@ import pandas as pd
 from deeper_insights.core.errors import InputError
 from deeper_insights.reading import headers, ids
 from deeper_insights.reading.feature_matrix import FeatureMatrix
-from deeper_insights.reading.features import Features, Placed
 from deeper_insights.reading.labels.table import LabelTable
 from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Labels, Origin, marked
+from deeper_insights.reading.parts import Edges, Features, Labels, Origin, Placed, marked
 
 
 class Missing(NamedTuple):

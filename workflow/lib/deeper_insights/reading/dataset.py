@@ -15,12 +15,11 @@ from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.target import Target
 from deeper_insights.reading import consistency, ids, limits, weights
 from deeper_insights.reading.feature_matrix import FeatureMatrix, encode
-from deeper_insights.reading.features import Features, Placed
 from deeper_insights.reading.labels import targets
 from deeper_insights.reading.labels.table import LabelTable
 from deeper_insights.reading.links import SharedValues, shared_values
 from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Kept, Labels, Origin, marked
+from deeper_insights.reading.parts import Edges, Features, Kept, Labels, Origin, Placed, marked
 from deeper_insights.reading.two_kinds import Kinds
 
 MOST_IDS_TO_COMPARE = 100_000  # more are not typed by hand, and would take seconds

@@ -44,7 +44,7 @@ def from_tables(sheet: Sheet, nodes: pd.Index, origin: Origin) -> Edges:
     rows = sheet.read(text=[i for i in columns if i is not None])
     origin.refuse(rows[[0, 1]].isna().any(axis=1), "an edge needs two ends, and one is blank.")
     ends = ids.index(pd.concat([rows[0], rows[1]]))
-    nodes = nodes.append(ends[~ends.isin(nodes)].unique()) if not ends.isin(nodes).all() else nodes
+    nodes = nodes.append(unlisted.unique()) if len(unlisted := ends[~ends.isin(nodes)]) else nodes
     if columns.weight is not None:
         weights = rows[columns.weight]
         rows[columns.weight] = weights.fillna("1" if ids.is_text(weights) else 1)
@@ -75,11 +75,8 @@ def _with_attributes(
     if columns.weight is not None:
         edges.weight = sheet.numbers(rows[columns.weight], decimal, "weight")
     if columns.direction is not None:
-        cells = rows[columns.direction]
-        one_way = (
-            cells if cells.dtype == bool else ids.as_text(cells).str.lower().isin(names.ONE_WAY)
-        )
-        edges.directed = np.asarray(one_way)
+        codes, cells = rows[columns.direction].factorize(use_na_sentinel=False)
+        edges.directed = ids.folded(cells).isin(names.ONE_WAY)[codes]
     if columns.type is not None:
         written, spellings = ids.as_text(rows[columns.type]).fillna("").factorize()
         alike, types = ids.folded(spellings).factorize(sort=True)

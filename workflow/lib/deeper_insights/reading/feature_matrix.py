@@ -9,13 +9,14 @@ import pandas as pd
 import scipy.sparse as sp
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.features.columns import lists, scaling
+from deeper_insights.features.columns import scaling
 from deeper_insights.features.columns.column import Matrix
 from deeper_insights.features.columns.encoder import Encoded, Table, TableEncoder
 from deeper_insights.reading import ids, limits
-from deeper_insights.reading.features import Features, Placed, explaining
+from deeper_insights.reading.features import explaining
 from deeper_insights.reading.leaks import Leaks
 from deeper_insights.reading.options import Options, hint
+from deeper_insights.reading.parts import Features, Placed
 
 COLUMNS_LISTED = 50  # in the summary; of more, those that were read alike share a line
 USUAL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -55,6 +56,8 @@ def encode(
     table = table._replace(columns=[c for c in table.columns if c.name not in left_out])
     encoder = TableEncoder(options.scaling, str(options.encoder or ""), options.device)
     if plain and (matrix := plain[0].matrix) is not None:
+        if options.scaling == "standard":
+            limits.check("feature values", matrix.shape[0] * matrix.shape[1], "scaling: standard")
         leaking = leaks.among_numbers(matrix, plain[1])
         left_out += list(map(str, plain[0].names[leaking]))
         encoder.number_names, encoder.is_long = plain[0].names[~leaking], plain[0].is_long
@@ -64,8 +67,6 @@ def encode(
     if last and last.left_out == left_out:
         return last
 
-    _check_sizes(node_table, plain, options.scaling)
-    _check_finite(plain)
     with _explaining(node_table):
         x, described = encoder.fit_transform(table)
     summary = _about_columns(node_table[0], encoder, left_out) if node_table else []
@@ -91,7 +92,6 @@ def encode_with(
         if not plain:
             raise InputError(f"The model needs the nodes' numbers: give {hint('features')}.")
         table = table._replace(numbers=_in_order(plain, encoder.number_names), number_rows=plain[1])
-        _check_finite(plain)
     with _explaining(node_table):
         return encoder.transform(table), _about_cells(node_table)
 
@@ -119,30 +119,9 @@ def _in_order(plain: Placed, names: pd.Index) -> Matrix:
     if not part.is_long:
         _check_present(names, part.names, plain)
         return part.matrix[:, part.names.get_indexer(names)]
-    padded = sp.hstack(
-        [sp.csr_array(part.matrix), sp.csr_array((len(part.nodes), 1))], format="csr"
-    )
+    absent = sp.csr_array((len(part.nodes), 1))
+    padded = sp.hstack([sp.csr_array(part.matrix), absent], format="csr")
     return padded[:, ids.positions(names, part.names)]
-
-
-def _check_sizes(node_table: Placed | None, plain: Placed | None, choice: str) -> None:
-    if plain and (matrix := plain[0].matrix) is not None:
-        limits.check("features", matrix.shape[1], plain[0].origin.name)
-        if choice == "standard":
-            limits.check("feature values", matrix.shape[0] * matrix.shape[1], "scaling: standard")
-    if node_table:
-        for column in node_table[0].columns:
-            size = len(column.filled) * lists.length(column.cells)
-            limits.check("feature values", size, node_table[0].origin.name)
-
-
-def _check_finite(plain: Placed | None) -> None:
-    if plain and (matrix := plain[0].matrix) is not None:
-        with np.errstate(all="ignore"):  # what float32 cannot hold is reported as infinite
-            zeros = matrix.astype(np.float32, copy=False) @ np.zeros(matrix.shape[1], np.float32)
-        if zeros.any():
-            line = plain[0].nodes.index[np.isnan(zeros).argmax()]
-            raise plain[0].origin.error(line, "a feature is blank or infinite.")
 
 
 def _explaining(node_table: Placed | None) -> AbstractContextManager[None]:

@@ -1,9 +1,8 @@
 """Take a file's columns or an array as features: plain numbers, or a node table's cells."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,24 +16,9 @@ from deeper_insights.reading import ids, limits, names, stray_rows
 from deeper_insights.reading.cells import are_numbers, are_words
 from deeper_insights.reading.formats.arrays import Stored, as_numbers
 from deeper_insights.reading.options import hint
-from deeper_insights.reading.parts import Edges, Origin
+from deeper_insights.reading.parts import Edges, Features, Origin
 from deeper_insights.reading.roles import NodeColumns
 from deeper_insights.reading.sheet import Sheet
-
-
-class Features(NamedTuple):
-    """As they were given: a `matrix` of plain numbers, or else a node table's `columns`."""
-
-    nodes: pd.Series  # one for each row
-    origin: Origin
-    matrix: Matrix | None = None
-    names: pd.Index = pd.Index([])  # of the matrix's columns
-    is_long: bool = False  # each node lists the features that it has
-    columns: Sequence[Column] = ()
-    roles: Mapping[str, str] = {}  # what each column of the node table is, for the summary
-
-
-Placed = tuple[Features, np.ndarray]  # with the node number of each row
 
 
 def from_array(stored: Stored, edges: Edges) -> Features:
@@ -43,10 +27,9 @@ def from_array(stored: Stored, edges: Edges) -> Features:
     if not matrix.ndim or not matrix.shape[0]:
         raise InputError(f"{origin.name}: a row per node is needed, and there is none.")
     matrix = matrix if matrix.ndim == 2 else matrix.reshape(matrix.shape[0], -1)
-    limits.check("features", matrix.shape[1], origin.name)
     nodes = edges.with_nodes(stored.nodes).by_position(matrix.shape[0], origin)
     matrix = matrix if isinstance(matrix, np.ndarray) else sp.csr_array(matrix)
-    return Features(nodes, origin, matrix, pd.RangeIndex(1, matrix.shape[1] + 1))
+    return _plain(nodes, origin, matrix, pd.RangeIndex(1, matrix.shape[1] + 1))
 
 
 def from_numbers(sheet: Sheet, columns: NodeColumns, edges: Edges) -> Features:
@@ -66,10 +49,7 @@ def from_node_table(sheet: Sheet, roles: NodeColumns, edges: Edges) -> Features:
     numeric = [] if sheet.is_typed else [i for i in used if are_numbers(sheet.column(i))]
     decimal = sheet.decimal(numeric)
     origin = sheet.described(range(sheet.width), decimal)
-    origin.id_name = sheet.name(node)
-    rows = stray_rows.dropped_from_nodes(
-        sheet.read([node], values=used), sheet, node, edges, origin
-    )
+    rows = stray_rows.node_rows(sheet, node, edges, origin, values=used)
 
     header = _distinct(list(map(sheet.name, range(sheet.width))))
     how = dict.fromkeys({*range(sheet.width)} - {*sheet.named({""})} | {*used}, "left out")
@@ -81,6 +61,7 @@ def from_node_table(sheet: Sheet, roles: NodeColumns, edges: Edges) -> Features:
         if column.kind is None and _repeats_ids(column, rows[node]):
             how[i] = "left out, as it is the id again"
         else:
+            limits.check("feature values", len(cells) * lists.length(column.cells), origin.name)
             columns.append(column)
     described = {header[i]: how[i] for i in sorted(how)}
     return Features(rows[node], origin, columns=columns, roles=described)
@@ -95,6 +76,14 @@ def explaining(origin: Origin) -> Iterator[None]:
         choices = " or ".join(f"{error.name}:{kind}" for kind in error.kinds)
         mend = f" Give {hint('column_kinds', choices)}." if choices else ""
         raise origin.error(error.line, f"{error}{mend}") from error
+
+
+def _plain(nodes: pd.Series, origin: Origin, matrix: Matrix, names: pd.Index) -> Features:
+    limits.check("features", len(names), origin.name)
+    with np.errstate(all="ignore"):  # what float32 cannot hold is reported as infinite
+        zeros = matrix.astype(np.float32, copy=False) @ np.zeros(len(names), np.float32)
+    origin.refuse(pd.Series(np.isnan(zeros), nodes.index), "a feature is blank or infinite.")
+    return Features(nodes, origin, matrix, names)
 
 
 def _repeats_ids(column: Column, nodes: pd.Series) -> bool:
@@ -135,14 +124,14 @@ def _is_long(sheet: Sheet, columns: NodeColumns, feature: int) -> bool:
 
 def _wide(sheet: Sheet, columns: NodeColumns, edges: Edges) -> Features:
     node, values = [] if columns.node is None else [columns.node], columns.features
-    rows, decimal = sheet.read(node, values=values), sheet.decimal(values)
-    origin = sheet.described(node + values, decimal)
+    origin = sheet.described(node + values, decimal := sheet.decimal(values))
     if columns.node is None:
+        rows = sheet.read(values=values)
         nodes = edges.by_position(len(rows), origin).set_axis(rows.index)
         origin.how.append("row by row, without ids")
     else:
-        rows = stray_rows.dropped_from_nodes(rows, sheet, columns.node, edges, origin)
-        nodes, origin.id_name = rows[columns.node], sheet.name(columns.node)
+        rows = stray_rows.node_rows(sheet, columns.node, edges, origin, values=values)
+        nodes = rows[columns.node]
     blocks = []
     for i in values:
         if (cells := rows[i]).dtype.kind == "O" and lists.are_lists(cells):
@@ -154,15 +143,14 @@ def _wide(sheet: Sheet, columns: NodeColumns, edges: Edges) -> Features:
             blocks.append(sheet.numbers(cells, decimal, "feature")[:, None])
     matrix = np.vstack([np.empty((0, len(rows))), *(block.T for block in blocks)]).T
     header = [sheet.name(i) for i, b in zip(values, blocks, strict=True) for _ in range(b.shape[1])]
-    return Features(nodes, origin, matrix, pd.Index(_distinct(header)))
+    return _plain(nodes, origin, matrix, pd.Index(_distinct(header)))
 
 
 def _long(sheet: Sheet, node: int, feature: int, value: int, edges: Edges) -> Features:
-    rows, decimal = sheet.read([node, feature], values=[value]), sheet.decimal([value])
-    origin = sheet.described([node, feature, value], decimal)
-    origin.id_name = sheet.name(node)
+    origin = sheet.described([node, feature, value], decimal := sheet.decimal([value]))
     origin.how.append("a row per node and feature")
-    rows = stray_rows.dropped_from_nodes(rows, sheet, node, edges, origin)
+    rows = stray_rows.node_rows(sheet, node, edges, origin, [feature], [value])
+    rows[feature] = sheet.as_ids(rows[feature])
     rows[value] = sheet.numbers(rows[value], decimal, "feature")
     rows = rows.drop_duplicates()
     blank = rows[node].isna() | rows[feature].isna()
@@ -177,4 +165,4 @@ def _long(sheet: Sheet, node: int, feature: int, value: int, edges: Edges) -> Fe
     nodes, header = rows[node].drop_duplicates(), ids.in_order(rows[feature])
     position = ids.index(nodes).get_indexer(rows[node]), header.get_indexer(rows[feature])
     matrix = sp.csr_array((rows[value].to_numpy(), position), shape=(len(nodes), len(header)))
-    return Features(nodes, origin, matrix, header, is_long=True)
+    return _plain(nodes, origin, matrix, header)._replace(is_long=True)

@@ -43,12 +43,11 @@ class GraphInput:
             matrix, labels, features = arrays.graph_in(Path(graph))
             first = 1 if files.suffix(graph) == ".mtx" else 0
             found = cls(_from_matrix(matrix, first, options), labels, features)
-        elif kind := graph_files.format_of(graph):
-            links, nodes, numbered, warnings = graph_files.read(graph, options.encoding)
-            found = _from_tables(links, nodes, Origin(str(graph), "edge", [kind]), options)
-            found.numbered = numbered
-            for text in warnings:
-                found.edges.origin.warn(text)
+        elif kind := graph_files.format_of(graph, options.encoding):
+            tables = graph_files.read(Path(graph), kind, options.encoding)
+            origin = Origin(str(graph), "edge", [kind], [f"{graph}: {w}" for w in tables.warnings])
+            found = _from_tables(*tables.frames(), origin, options)
+            found.numbered = tables.numbered
         elif files.is_path(graph) or isinstance(graph, pd.DataFrame):
             found = _from_sheet(Sheet(graph, "edges", options))
         else:
@@ -78,9 +77,7 @@ class GraphInput:
 
     def _naming_column(self, table: pd.DataFrame, mentioned: list[str], options: Options) -> int:
         """GML, Pajek, igraph and Cytoscape number the nodes, and keep names in an attribute."""
-        declared = [
-            item[:-3].strip() for item in options.listed("column_kinds") if item[-3:] == ":id"
-        ]
+        declared = [name for name, kind in options.declared_kinds().items() if kind == "id"]
         columns = list(table.columns)
         keys = [key for key in (*declared, *NAMING) if key in columns[1:]]
         found = {(i := columns.index(key, 1)): self._names(table, i) for key in keys}
@@ -126,9 +123,8 @@ def _from_matrix(stored: arrays.Stored, first: int, options: Options) -> Edges:
     links = sp.coo_array(arrays.as_numbers(matrix, origin.name))
     rows, columns = (pd.RangeIndex(first, first + size) for size in matrix.shape)
     if not is_square:
-        return edges.from_list(
-            Sheet(exports.rows_to_columns(links, rows, columns), "edges", options, origin)
-        )
+        table = exports.rows_to_columns(links, rows, columns)
+        return edges.from_list(Sheet(table, "edges", options, origin))
     weight = None if (links.data == 1).all() else links.data.astype(float)
     nodes = ids.index(rows.to_numpy() if stored.nodes is None else stored.nodes)
     directed = exports.is_one_way(links.row, links.col, weight)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from deeper_insights.features.columns.column import is_gap
 from deeper_insights.reading import files, ids, names
 from deeper_insights.reading.cells import (
     NUMBER,
@@ -15,13 +16,11 @@ from deeper_insights.reading.cells import (
     bare_name,
     has_fractions,
     is_counter,
-    is_gap,
     shape,
 )
-from deeper_insights.reading.features import Features
 from deeper_insights.reading.formats.text import WHITESPACE, Text
 from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Labels, Origin
+from deeper_insights.reading.parts import Edges, Features, Labels, Origin
 from deeper_insights.reading.sample import Sample
 from deeper_insights.reading.sheet import Sheet
 
@@ -90,9 +89,7 @@ def with_first_row_settled(
     is_counted = first == ["0", "1"] and (edges.weight is None or edges.weight[0] == 2)
     if not (is_counted or (edges.doubtful_names and not are_numbers(first))):
         return edges
-    mentioned = {
-        name for name in first for part in parts if (ids.as_text(part.nodes) == name).any()
-    }
+    mentioned = {name for part in parts for name in first if ids.as_text(part.nodes).eq(name).any()}
     headings = {part.origin.id_name for part in parts}
     if not headings.isdisjoint(first):
         return _without_first(edges, first)
@@ -103,10 +100,8 @@ def with_first_row_settled(
         return _without_first(edges, first)
     origins = [part.origin for part in parts]
     cause = f"cannot tell whether {first} is a header or an edge."
-    otherwise = f"If not, give --header {_headed(origins) or 'none'}."
-    raise edges.origin.error(
-        edges.line(0), f"{cause} {if_header(edges.origin, origins)} {otherwise}"
-    )
+    mend = f"{if_header(edges.origin, origins)} If not, give --header {_headed(origins) or 'none'}."
+    raise edges.origin.error(edges.line(0), f"{cause} {mend}")
 
 
 def if_header(origin: Origin, origins: list[Origin]) -> str:

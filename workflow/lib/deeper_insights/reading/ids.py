@@ -68,8 +68,11 @@ def respellings(text: pd.Index) -> dict[str, str]:
     return {name: digits for name, digits in spellings.items() if name != digits}
 
 
-def respelled(text: pd.Index) -> pd.Index:
-    """In one spelling for each whole number, and one Unicode form for each letter."""
+def respelled(names: Any) -> pd.Index:
+    """As text, with one spelling for each whole number and one Unicode form for each letter."""
+    text = as_text(names := index(names))
+    if names.dtype.kind in "iu":
+        return text
     text = _replaced(text, respellings(text))
     return text if text.str.isascii().all() else text.str.normalize("NFC")
 
@@ -95,9 +98,9 @@ def positions(ids: pd.Index, among: pd.Index) -> np.ndarray:
     """Where each id is, be it a number here and text there; -1 if nowhere."""
     found = among.get_indexer(ids)
     if (found < 0).any():
-        text = respelled(as_text(among))
+        text = respelled(among)
         first = np.flatnonzero(~text.duplicated())
-        again = text[first].get_indexer(respelled(as_text(ids[found < 0])))
+        again = text[first].get_indexer(respelled(ids[found < 0]))
         found[found < 0] = np.append(first, -1)[again]
     return found
 

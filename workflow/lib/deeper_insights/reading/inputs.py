@@ -115,25 +115,21 @@ class Inputs:
 
     def _opened(self, source: Any, role: str, name: str = "") -> Any:
         first = self.graphs[0] if self.graphs else None
-        if (
-            first
-            and first.table is not None
-            and first.source
-            and files.is_same(source, first.source)
-        ):
+        own_file = first.source if first and first.table is not None else None
+        if own_file and files.is_same(source, own_file):
             return OWN
-        known = self._named([])[1].nodes if first and graph_files.format_of(source) else []
+        is_graph = graph_files.format_of(source, self.options.encoding)
+        known = self._named([])[1].nodes if first and is_graph else []
         return opening.opened(source, role, self.options, known, name)
 
     def _opened_labels(self, source: Any, role: str) -> Any:
         """The name of a column stays text."""
-        if not isinstance(source, str):
-            return self._opened(source, "labels", role)
-        if source in (self.attributes or {}):
-            return self._opened((self.attributes or {})[source], "labels", role)
-        if self._has_columns([source]):
-            return source
-        self._check_exists([source])
+        if isinstance(source, str):
+            if source in (attributes := self.attributes or {}):
+                return self._opened(attributes[source], "labels", role)
+            if self._has_columns([source]):
+                return source
+            self._check_exists([source])
         return self._opened(source, "labels", role)
 
     def _opened_features(self, features: Any) -> Any:

@@ -12,6 +12,7 @@ import scipy.sparse as sp
 
 from deeper_insights.features.columns.column import Column, Matrix, holds_objects
 from deeper_insights.graphs.sides import labelled_side
+from deeper_insights.reading.parts import marked
 
 RARER = 0.1  # a column is absent from the other nodes if it is so much rarer there
 STRAYS = 0.1  # of the rows that have it may be unlabelled, whichever classes it is filled for
@@ -34,7 +35,7 @@ class Leaks:
         labels = labels.dropna()
         labels = labels[~labels.index.duplicated()]
         self.known, self.classes = labels.index.to_numpy(int), labels.astype("str").factorize()[0]
-        self.is_known = np.bincount(self.known, minlength=adjacency.shape[0]) > 0
+        self.is_known = marked(adjacency.shape[0], self.known)
         self.adjacency, self.columns, self.rows = adjacency, columns, rows
 
     def among_columns(self) -> list[Column]:
@@ -120,7 +121,7 @@ class Leaks:
         return kind & ~self.is_known
 
     def _marked(self, nodes: np.ndarray) -> np.ndarray:
-        return np.bincount(nodes, minlength=len(self.is_known)) > 0
+        return marked(len(self.is_known), nodes)
 
 
 def _spread(rows: np.ndarray) -> np.ndarray:

@@ -81,7 +81,7 @@ def shared_values(
     part: Kept, rows: np.ndarray, nodes: pd.Index, left_out: list[str], options: Options
 ) -> Iterator[SharedValues]:
     """A column that is declared as text is split into words, and a category is not split."""
-    declared = dict(item.rpartition(":")[::2] for item in options.listed("column_kinds"))
+    declared = options.declared_kinds()
     for name, cells in part.columns.set_axis(rows).items():
         if name in left_out:
             cause = f"mostly labelled rows have a '{name}', so it would give their labels away."

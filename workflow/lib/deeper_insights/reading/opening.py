@@ -36,7 +36,7 @@ def opened(source: Any, role: str, options: Options, known: Iterable[Any], name:
         return Sheet(source, role, options, origin)
     if not files.is_path(source) or files.suffix(source) in arrays.FILES:
         return arrays.stored(source, role, name)
-    if graph_files.format_of(source):
+    if graph_files.format_of(source, options.encoding):
         graph = GraphInput.of(source, Options(encoding=options.encoding))
         return graph.named(list(map(str, known)), options)[1]
     return Sheet(source, role, own_output.options_for(Path(source), options))
@@ -61,8 +61,7 @@ def load(sheet: Sheet, edges: Edges, others: list[Sheet]) -> None:
     """Ids and classes stay text, as their spelling counts: 1.10 is not 1.1."""
     headers.settle_for_nodes(sheet, edges, others)
     options = sheet.options
-    declared = [item.rpartition(":") for item in options.listed("column_kinds")]
-    items = [name for name, _, kind in declared if kind != "number"]
+    items = [name for name, kind in options.declared_kinds().items() if kind != "number"]
     items += [*options.listed("label_columns"), *options.listed("feature_columns")[:1]]
     chosen = (i for item in items for i in sheet.matches(item))
     sheet.load({id_column.node_column(sheet, edges), *sheet.named(names.LABEL), *chosen})
@@ -74,9 +73,7 @@ def rows_as_nodes(source: Any) -> Edges:
         raise InputError("Give the edges (--edges), or a table of nodes (--nodes), or both.")
     if not isinstance(sheet := source, Sheet):
         count = arrays.as_numbers(source.values, source.origin.name).shape[0]
-        return Edges.none_among(
-            range(count) if source.nodes is None else source.nodes, source.origin
-        )
+        return Edges.none_among(range(count), source.origin).with_nodes(source.nodes)
     load(sheet, Edges.none_among([], sheet.origin), [])
     declared = roles.declared_node(sheet, sheet.options.listed("label_columns"))
     sheet.id_column = id_column.without_edges(sheet) if declared is None else declared
@@ -88,8 +85,7 @@ def rows_as_nodes(source: Any) -> Edges:
 def listed_nodes(sheet: Sheet) -> Edges:
     known, node = Edges.none_among([], sheet.origin), sheet.id_column
     assert node is not None
-    origin = sheet.origin.copy()
-    rows = stray_rows.dropped_from_nodes(sheet.read([node]), sheet, node, known, origin)
+    rows = stray_rows.node_rows(sheet, node, known, sheet.origin.copy())
     return known.with_nodes(rows[node].dropna().unique())
 
 

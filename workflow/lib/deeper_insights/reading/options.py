@@ -83,6 +83,17 @@ class Options:
         values = value if isinstance(value, list | tuple | set) else [value]
         return [item.strip() for text in values for item in str(text).split(",")]
 
+    def declared_kinds(self) -> dict[str, str]:
+        """What `column_kinds` says of each column."""
+        declared = {}
+        for item in self.listed("column_kinds"):
+            name, _, kind = map(str.strip, item.rpartition(":"))
+            if kind not in KINDS + ROLES:
+                allowed = ", ".join(KINDS + ROLES)
+                raise InputError(f"{hint('column_kinds')}: '{item}' ends in none of {allowed}.")
+            declared[name] = kind
+        return declared
+
     def with_header(self) -> list[str]:
         """The roles whose files `header` says to begin with one."""
         roles, named = ["edges", "labels", "features", "nodes"], self.listed("header")

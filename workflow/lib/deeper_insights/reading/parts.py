@@ -1,6 +1,6 @@
 """Edges, labels and features by node id, each remembering where its rows came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
+from deeper_insights.features.columns.column import Column, Matrix
 from deeper_insights.reading import ids
 
 
@@ -86,8 +87,8 @@ class Edges:
 
     def count_known(self, cells: list[str]) -> int:
         """How many of these distinct cells name a node."""
-        names = pd.Index(cells, dtype="str").unique()
-        return int(self._names.isin(ids.respelled(names)).sum())
+        names = ids.respelled(pd.Index(cells, dtype="str"))
+        return self._names[self._names.isin(names)].nunique()
 
     def by_position(self, count: int, origin: Origin) -> pd.Series:
         """The ids of rows that have none: the graph's own order, or 0 to n − 1 for an edge list."""
@@ -106,8 +107,7 @@ class Edges:
 
     @cached_property
     def _names(self) -> pd.Index:
-        text = ids.as_text(self.nodes)
-        return text if self.nodes.dtype.kind in "iu" else ids.respelled(text).unique()
+        return ids.respelled(self.nodes)
 
 
 class Labels(NamedTuple):
@@ -119,6 +119,21 @@ class Labels(NamedTuple):
     held_out: np.ndarray | bool = False  # the rows that a split keeps for validation or testing
     repeated: np.ndarray | bool = False  # the rows of our own output that were given before
     kind: str | None = None  # of target, if the source tells
+
+
+class Features(NamedTuple):
+    """As they were given: a `matrix` of plain numbers, or else a node table's `columns`."""
+
+    nodes: pd.Series  # one for each row
+    origin: Origin
+    matrix: Matrix | None = None
+    names: pd.Index = pd.Index([])  # of the matrix's columns
+    is_long: bool = False  # each node lists the features that it has
+    columns: Sequence[Column] = ()
+    roles: Mapping[str, str] = {}  # what each column of the node table is, for the summary
+
+
+Placed = tuple[Features, np.ndarray]  # with the node number of each row
 
 
 class Kept(NamedTuple):

@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
+from deeper_insights.features.columns.column import is_gap
 from deeper_insights.reading import features, files, ids, names, roles, stray_rows
-from deeper_insights.reading.cells import NUMBER, as_names, bare_name, is_gap
-from deeper_insights.reading.features import Features
+from deeper_insights.reading.cells import NUMBER, as_names, bare_name
 from deeper_insights.reading.formats import arrays
 from deeper_insights.reading.labels import marks, own_output, written
 from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Kept, Labels
+from deeper_insights.reading.parts import Edges, Features, Kept, Labels
 from deeper_insights.reading.roles import NodeColumns
 from deeper_insights.reading.sheet import Sheet
 
@@ -71,15 +71,12 @@ class PerNode:
         return [(s.origin.name, self.roles[s].node, self.roles[s].features) for s in described]
 
     def read_features(self) -> list[Features]:
-        found = []
-        if self.table is not None:
-            found.append(features.from_node_table(self.table, self.roles[self.table], self.edges))
-        if isinstance(self.features, Sheet):
-            found.append(
-                features.from_numbers(self.features, self.roles[self.features], self.edges)
-            )
-        elif self.features is not None:
-            found.append(features.from_array(self.features, self.edges))
+        table, plain = self.table, self.features
+        found = [features.from_node_table(table, self.roles[table], self.edges)] if table else []
+        if isinstance(plain, Sheet):
+            found.append(features.from_numbers(plain, self.roles[plain], self.edges))
+        elif plain is not None:
+            found.append(features.from_array(plain, self.edges))
         return found
 
     def read_kept(self) -> list[Kept]:
@@ -130,13 +127,9 @@ class PerNode:
         )
 
     def _columns(self, sheet: Sheet, node: int, chosen: list[int]) -> Kept:
-        origin = sheet.described(())
-        origin.id_name = sheet.name(node)
-        rows = sheet.read([node], chosen).dropna(subset=node)
-        rows = stray_rows.dropped_from_nodes(rows, sheet, node, self.edges, origin)
-        return Kept(
-            rows[node], rows[chosen].set_axis(list(map(sheet.name, chosen)), axis=1), origin
-        )
+        rows = stray_rows.node_rows(sheet, node, self.edges, origin := sheet.described(()), chosen)
+        rows = rows.dropna(subset=node)
+        return Kept(rows[node], rows[chosen].rename(columns=sheet.name), origin)
 
     def _labels(self, source: Any, items: dict[Sheet, list[str]], role: str = "labels") -> Labels:
         if not isinstance(source, Sheet):
@@ -210,10 +203,8 @@ class PerNode:
 
     def _features_are_a_node_table(self) -> bool:
         """So they are if they are a graph's attributes, or the labels' file with text or gaps."""
-        if (
-            not isinstance(sheet := self.features, Sheet)
-            or files.suffix(sheet.source) == ".content"
-        ):
+        sheet = self.features
+        if not isinstance(sheet, Sheet) or files.suffix(sheet.source) == ".content":
             return False
         if self.options.column_kinds or sheet.role == "nodes":
             return True
@@ -251,7 +242,6 @@ def _agree(sheet: Sheet, node: int, column: int, found: list[Labels]) -> bool:
     return bool((both["cell_x"] == both["cell_y"]).mean() >= AGREEING)
 
 
-def _spelled(nodes: pd.Series, cells: pd.Series) -> pd.DataFrame:
-    both = {"node": nodes, "cell": cells}
-    text = {key: ids.respelled(ids.as_text(ids.index(as_names(s)))) for key, s in both.items()}
-    return pd.DataFrame(text).dropna()
+def _spelled(*columns: pd.Series) -> pd.DataFrame:
+    nodes, cells = (ids.respelled(as_names(each)) for each in columns)
+    return pd.DataFrame({"node": nodes, "cell": cells}).dropna()

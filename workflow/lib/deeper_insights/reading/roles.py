@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from deeper_insights.core.errors import InputError
-from deeper_insights.features.columns.column import MOSTLY
+from deeper_insights.features.columns.column import MOSTLY, is_gap
 from deeper_insights.reading import files, names
 from deeper_insights.reading.cells import (
     are_booleans,
@@ -13,7 +12,6 @@ from deeper_insights.reading.cells import (
     are_words,
     bare_name,
     has_fractions,
-    is_gap,
 )
 from deeper_insights.reading.id_column import lacks_ids, node_column
 from deeper_insights.reading.labels import own_output
@@ -73,9 +71,8 @@ def of_nodes(sheet: Sheet, edges: Edges, labels: list[str], features: list[str])
     """`labels` and `features` are what the user gave as `label_columns` and `feature_columns`."""
     kinds, chosen = declared_kinds(sheet), sheet.chosen("feature_columns", features)
     node = declared_node(sheet, labels)
-    found = _with_features(
-        sheet, node_column(sheet, edges) if node is None else node, chosen, kinds
-    )
+    node = node_column(sheet, edges) if node is None else node
+    found = _with_features(sheet, node, chosen, kinds)
     found.labels = _chosen_labels(sheet, labels)[1] or [i for i in kinds if kinds[i] == "label"]
     if not found.labels:
         named = [i for i in _label_columns(sheet, found.node, edges) if i not in kinds]
@@ -90,14 +87,8 @@ def of_nodes(sheet: Sheet, edges: Edges, labels: list[str], features: list[str])
 
 
 def declared_kinds(sheet: Sheet) -> dict[int, str]:
-    declared = {}
-    for item in sheet.options.listed("column_kinds"):
-        name, _, kind = map(str.strip, item.rpartition(":"))
-        if kind not in KINDS + ROLES:
-            allowed = ", ".join(KINDS + ROLES)
-            raise InputError(f"{hint('column_kinds')}: '{item}' ends in none of {allowed}.")
-        declared[sheet.chosen("column_kinds", [name])[0]] = kind
-    return declared
+    declared = sheet.options.declared_kinds()
+    return dict(zip(sheet.chosen("column_kinds", list(declared)), declared.values(), strict=True))
 
 
 def declared_node(sheet: Sheet, labels: list[str]) -> int | None:
@@ -109,9 +100,6 @@ def declared_node(sheet: Sheet, labels: list[str]) -> int | None:
         *(i for item in sheet.options.listed("feature_columns")[:1] for i in sheet.matches(item)),
     ]
     return next((i for i in candidates if i is not None), None)
-
-
-# Labels
 
 
 def coordinates(sheet: Sheet) -> list[int]:
@@ -199,9 +187,6 @@ def _masks(sheet: Sheet) -> list[int]:
         return masks
     parts = re.compile(f"{names.TRAINING}|{names.HELD_OUT}", re.IGNORECASE)
     return [i for i in sheet.named(names.SPLIT) if any(map(parts.fullmatch, sheet.below(i)))]
-
-
-# Features
 
 
 def _with_features(

@@ -175,7 +175,7 @@ class Sheet:
             limits.check("feature values", len(loaded) * len(values), self.origin.name)
             rows = loaded[columns]
             for i in nodes:
-                rows[i] = self._as_ids(rows[i])
+                rows[i] = self.as_ids(rows[i])
         is_delimited = isinstance(self.table, Text) and not self.table.worksheet
         return unescaped(rows) if self.is_escaped and is_delimited else rows
 
@@ -252,7 +252,7 @@ class Sheet:
             limits.check("feature values", total * len(numeric), self.origin.name)
             others.append(batch[[i for i in columns if i not in names]])
             for i in names:
-                names[i].append(self._as_ids(batch[i]))
+                names[i].append(self.as_ids(batch[i]))
         rows = pd.concat([batch for batch in others if len(batch)] or others[:1])
         for i in list(names):
             rows[i] = ids.joined(names.pop(i)).array
@@ -272,7 +272,7 @@ class Sheet:
             return self.sample.first_line
         return self.sample.first_line + 1 + sum(name.count("\n") for name in self.top)
 
-    def _as_ids(self, cells: pd.Series) -> pd.Series:
+    def as_ids(self, cells: pd.Series) -> pd.Series:
         names = as_names(cells)
         if names.dtype == object and not names.map(pd.api.types.is_hashable).all():
             raise self.error(f"'{self.name(int(str(cells.name)))}' holds lists, and not ids.")

@@ -1,5 +1,7 @@
 """Rows within a table that are no part of it: a header that is repeated, a total, a remark."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from deeper_insights.reading import ids
@@ -26,9 +28,16 @@ def dropped_from_edges(
     return _without(rows, stray, origin)
 
 
-def dropped_from_nodes(
-    rows: pd.DataFrame, sheet: Sheet, node: int, edges: Edges, origin: Origin
+def node_rows(
+    sheet: Sheet,
+    node: int,
+    edges: Edges,
+    origin: Origin,
+    text: Sequence[int] = (),
+    values: Sequence[int] = (),
 ) -> pd.DataFrame:
+    """These columns of a table with a row per node. The `origin` learns what was left out."""
+    rows, origin.id_name = sheet.read([node], text, values), sheet.name(node)
     if not ids.is_text(rows[node]):
         return rows
     footer = [cell for cell in rows[node].tail(FOOTER_ROWS).dropna() if TOTAL.fullmatch(cell)]

@@ -11,9 +11,8 @@ import pandas as pd
 from deeper_insights.core.errors import InputError
 from deeper_insights.reading import ids, names
 from deeper_insights.reading.cells import bare_name
-from deeper_insights.reading.features import Features
 from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Kept, Labels
+from deeper_insights.reading.parts import Edges, Features, Kept, Labels
 
 Part = TypeVar("Part", bound=Labels | Features | Kept)
 ID_SPACE = re.compile(r":(?:START_|END_)?ID\((.+?)\)")  # Neo4j's
@@ -47,17 +46,13 @@ class Kinds:
         kinds = cls({_stem(name): name for pair in pairs for name in pair}, {})
         if not pairs:
             return kinds
-        found = [(_stem(_kind(part.origin.id_name)), _text(part.nodes)) for part in parts]
+        found = [(_stem(_kind(part.origin.id_name)), ids.respelled(part.nodes)) for part in parts]
         plain = kinds._plain(found)
         for edges in inputs:
-            sides = (_text(edges.nodes[edges.side(end)]) for end in (0, 1))
+            sides = (ids.respelled(edges.nodes[edges.side(end)]) for end in (0, 1))
             found += zip(kinds._stems(edges), sides, strict=True)
-        uses = [
-            pd.DataFrame({"id": nodes, "kind": stem})
-            for stem, nodes in found
-            if stem in kinds.names
-        ]
-        if pd.concat(uses).drop_duplicates()["id"].is_unique:
+        uses = pd.concat(pd.Series(stem, nodes) for stem, nodes in found if stem in kinds.names)
+        if uses.reset_index().drop_duplicates().iloc[:, 0].is_unique:
             return kinds
         return cls(
             kinds.names, {stem: f"{name}:" for stem, name in kinds.names.items() if stem != plain}
@@ -67,7 +62,7 @@ class Kinds:
         prefixes = [self.prefixes.get(stem, "") for stem in self._stems(edges)]
         if not any(prefixes):
             return edges
-        text, origin = _text(edges.nodes), edges.origin.copy()
+        text, origin = ids.respelled(edges.nodes), edges.origin.copy()
         origin.how.append(f"two kinds of nodes, of which one is named like {max(prefixes)}1")
         offsets = np.array([0, len(text)])
         return replace(
@@ -81,7 +76,7 @@ class Kinds:
     def part(self, part: Part) -> Part:
         if not (prefix := self.prefixes.get(_stem(_kind(part.origin.id_name)))):
             return part
-        nodes = pd.Series(prefix + _text(part.nodes), part.nodes.index)
+        nodes = pd.Series(prefix + ids.respelled(part.nodes), part.nodes.index)
         return part._replace(nodes=nodes)  # type: ignore[return-value]
 
     def _plain(self, parts: list[tuple[str, pd.Index]]) -> str:
@@ -117,9 +112,8 @@ def _has_two_kinds(edges: Edges, options: Options) -> bool:
     numbers = ids.compact(edges.nodes)
     if numbers.dtype.kind not in "iu":  # a name on both sides is no coincidence
         return False
-    return all(THING.fullmatch(_stem(name)) for name in edges.header) or _refuse_if_numbered_apart(
-        edges, numbers
-    )
+    are_things = all(THING.fullmatch(_stem(name)) for name in edges.header)
+    return are_things or _refuse_if_numbered_apart(edges, numbers)
 
 
 def _names_roles(header: tuple[str, ...]) -> bool:
@@ -161,7 +155,3 @@ def _stem(name: str) -> str:
 
 def _without_side(name: str) -> str:
     return _stem(SIDE.sub("", re.sub(r"(?i)[\W_]?id$", "", name)))
-
-
-def _text(nodes: pd.Index | pd.Series) -> pd.Index:
-    return ids.respelled(ids.as_text(ids.index(nodes)))

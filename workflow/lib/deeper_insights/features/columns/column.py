@@ -67,7 +67,7 @@ def are_gaps(cells: pd.Series) -> np.ndarray:
     if cells.dtype.kind != "O" or holds_objects(cells):
         return cells.isna().to_numpy()
     codes, distinct = _distinct(cells)
-    return np.array([*map(_is_gap, distinct), True])[codes]
+    return np.array([*map(is_gap, distinct), True])[codes]
 
 
 def _distinct(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
@@ -76,7 +76,7 @@ def _distinct(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
     return codes, [str(cell).strip() for cell in distinct.tolist()]
 
 
-def _is_gap(text: str) -> bool:
+def is_gap(text: str) -> bool:
     return len(text) <= LONGEST_GAP and (
         text.lower() in GAPS or bool(re.fullmatch(SPREADSHEET_ERROR, text))
     )

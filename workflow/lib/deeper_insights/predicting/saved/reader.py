@@ -19,8 +19,7 @@ from deeper_insights.predicting.saved.known import MOSTLY, KnownNodes
 from deeper_insights.reading import consistency, dataset, ids
 from deeper_insights.reading.dataset import Parts, Settled
 from deeper_insights.reading.feature_matrix import encode_with
-from deeper_insights.reading.features import Features, Placed
-from deeper_insights.reading.parts import Origin
+from deeper_insights.reading.parts import Features, Origin, Placed
 from deeper_insights.reading.sources import GraphReader
 from deeper_insights.reading.two_kinds import Kinds
 

@@ -30,9 +30,8 @@ def read(path: Path, encoding: str) -> GraphTables:
             raise ValueError(f"two nodes have the id {node['id']}.")
         tables.add_node(node.pop("id"), node)
     for edge in map(_record, graphs[0].get("edge", [])):
-        if strays := {edge["source"], edge["target"]} - tables.nodes.keys():
-            raise ValueError(f"an edge ends at {strays.pop()}, which is no node's id.")
         tables.add_edge(edge.pop("source"), edge.pop("target"), directed, edge)
+    tables.check_ends()
     return tables
 
 

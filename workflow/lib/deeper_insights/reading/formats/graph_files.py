@@ -1,12 +1,12 @@
 """Which reader a file that holds a whole graph goes to."""
 
 import re
+from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from deeper_insights.reading import files
 from deeper_insights.reading.formats import gml, lists, node_link, pajek, xml_graphs
+from deeper_insights.reading.formats.tables import GraphTables
 
 READERS = {
     "GraphML": xml_graphs.graphml,
@@ -17,26 +17,24 @@ READERS = {
     "an adjacency list": lists.adjacency_list,
     "node-link JSON": node_link.read,
 }
-SUFFIXES = {".graphml": "GraphML", ".xml": "GraphML", ".gexf": "GEXF", ".gml": "GML"}
+SUFFIXES = {".graphml": "GraphML", ".gexf": "GEXF", ".gml": "GML"}
 SUFFIXES |= {".paj": "Pajek", ".pajek": "Pajek", ".sif": "SIF", ".adjlist": "an adjacency list"}
 SUFFIXES |= {".json": "node-link JSON", ".cyjs": "node-link JSON"}
-SIGNATURES = {rb"<graphml\b": "GraphML", rb"<gexf\b": "GEXF", rb"(?im)^\W*\*vertices\s": "Pajek"}
+SIGNATURES = {r"<graphml\b": "GraphML", r"<gexf\b": "GEXF", r"(?im)^\W*\*vertices\s": "Pajek"}
 
 
-def format_of(source: Any) -> str | None:
-    """By the file's name. XML and Pajek go by other names too, so their first lines decide."""
-    suffix = files.suffix(source)
-    if suffix not in (".xml", ".net", ".gml"):
+def format_of(source: Any, encoding: str) -> str | None:
+    """By the file's name. Where several formats share it, their first lines decide."""
+    if (suffix := files.suffix(source)) == ".xml":
+        return "GEXF" if xml_graphs.first_tag(files.existing(source)) == "gexf" else "GraphML"
+    if suffix not in (".net", ".gml"):
         return SUFFIXES.get(suffix)
-    with files.opened(files.existing(source)) as file:
-        start = file.read(2**14).replace(b"\0", b"")  # UTF-16 too
+    with files.opened(files.existing(source), encoding) as file:
+        start = file.read(2**14)
     found = (name for signature, name in SIGNATURES.items() if re.search(signature, start))
     return next(found, SUFFIXES.get(suffix))
 
 
-def read(source: Any, encoding: str) -> tuple[pd.DataFrame, pd.DataFrame, bool, list[str]]:
-    """The edges and the nodes, whether the ids only number the nodes, and warnings."""
-    path, kind = files.existing(source), str(format_of(source))
-    with files.reading_as(kind, path):
-        tables = READERS[kind](path, encoding)
-        return *tables.frames(), tables.numbered, tables.warnings
+def read(path: Path, kind: str, encoding: str) -> GraphTables:
+    with files.reading_as(kind, files.existing(path)):
+        return READERS[kind](path, encoding)

@@ -31,16 +31,14 @@ def read(path: Path, encoding: str) -> GraphTables:
         for usual, other in (("source", "from"), ("target", "to"))
     ]
     spelled, names = {str(name): name for name in tables.nodes}, list(tables.nodes)
-    if all(str(end) in spelled for end in ends):
-        ends = [spelled[str(end)] for end in ends]
-    elif all(isinstance(end, int) and 0 <= end < len(names) for end in ends):  # as in D3
-        ends = [names[end] for end in ends]
-    else:
-        stray = next(end for end in ends if str(end) not in spelled)
-        raise ValueError(f"a link ends at '{stray}', which is no node's id.")
+    are_positions = all(isinstance(end, int) and 0 <= end < len(names) for end in ends)  # as in D3
+    if are_positions and not all(str(end) in spelled for end in ends):
+        spelled = {str(position): name for position, name in enumerate(names)}
+    ends = [spelled.get(str(end), end) for end in ends]
     directed = whole.get("directed") is True or whole.get("options", {}).get("type") == "directed"
     for source, target, edge in zip(ends[::2], ends[1::2], edges, strict=True):
         tables.add_edge(source, target, directed, edge)
+    tables.check_ends()
     return tables
 
 

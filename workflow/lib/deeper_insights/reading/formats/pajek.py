@@ -44,6 +44,7 @@ def read(path: Path, encoding: str) -> GraphTables:
             _add_edges(tables, section, rows, number, relations)
     if len(names) > 1:
         raise several_graphs(names)
+    tables.check_ends()
     return tables
 
 
@@ -83,8 +84,6 @@ def _add_edges(
             if rest and NUMBER.fullmatch(rest[0]):
                 attributes["weight"] = float(rest.pop(0))
             attributes |= _paired(rest, EDGE_LOOKS)
-        if strays := {source, *targets} - tables.nodes.keys():
-            raise ValueError(f"an edge ends at '{strays.pop()}', which is no vertex's number.")
         for target in targets:
             tables.add_edge(source, target, section.startswith("*arcs"), attributes)
 

@@ -6,7 +6,7 @@ directions and most of GEXF's namespaces.
 
 import re
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, parse
@@ -26,11 +26,10 @@ def graphml(path: Path, encoding: str) -> GraphTables:
     if root.find(".//hyperedge") is not None:
         raise ValueError("it has hyperedges. Give each as a node, with an edge to each member.")
     keys = {key.attrib["id"]: key for key in root.iter("key")}
-    defaults: dict[str, Record] = {"node": {}, "edge": {}}
-    for name, key in keys.items():
-        for tag in defaults:
-            if key.get("for", "all") in (tag, "all") and (text := key.findtext("default")):
-                defaults[tag][key.get("attr.name", name)] = _typed(text, key.get("attr.type"))
+    defaults = {
+        tag: _defaults(k for k in keys.values() if k.get("for", "all") in (tag, "all"))
+        for tag in ("node", "edge")
+    }
 
     def attributes(element: Element) -> Record:
         found = dict(defaults[element.tag])
@@ -40,8 +39,7 @@ def graphml(path: Path, encoding: str) -> GraphTables:
                 if caption := data.findtext(f".//{element.tag.title()}Label", "").strip():
                     found.setdefault("label", caption)
             elif "yfiles.type" not in key.attrib:
-                name = key.get("attr.name", data.attrib["key"])
-                found[name] = _typed(data.text, key.get("attr.type"))
+                found.update([_cell(key, data.attrib["key"], data.text)])
         return found
 
     for graph in root.iter("graph"):
@@ -50,9 +48,8 @@ def graphml(path: Path, encoding: str) -> GraphTables:
             tables.add_node(node.attrib["id"], attributes(node))
         for edge in graph.findall("edge"):
             directed = edge.get("directed", usual) in ("true", "1")
-            tables.add_edge(
-                edge.attrib["source"], edge.attrib["target"], directed, attributes(edge)
-            )
+            ends = edge.attrib["source"], edge.attrib["target"]
+            tables.add_edge(*ends, directed, attributes(edge))
     is_serial = all(re.fullmatch(r"n\d+(::n\d+)*", str(node)) for node in tables.nodes)
     tables.numbered = is_serial or any(key.get("attr.name") == "SUID" for key in keys.values())
     return tables
@@ -63,21 +60,13 @@ def gexf(path: Path, encoding: str) -> GraphTables:
     declared: dict[str, dict[str, Element]] = {"node": {}, "edge": {}}
     for group in root.iter("attributes"):
         declared[group.get("class", "node")] |= {key.attrib["id"]: key for key in group}
-    defaults = {
-        tag: {
-            key.get("title", name): _typed(text, key.get("type"))
-            for name, key in keys.items()
-            if (text := key.findtext("default"))
-        }
-        for tag, keys in declared.items()
-    }
+    defaults = {tag: _defaults(keys.values()) for tag, keys in declared.items()}
 
     def attributes(element: Element) -> Record:
         found: Record = {}
         for cell in element.iterfind("attvalues/attvalue"):
             code = cell.get("for") or cell.attrib["id"]
-            key = declared[element.tag].get(code, cell)
-            name, value = key.get("title", code), _typed(cell.get("value"), key.get("type"))
+            name, value = _cell(declared[element.tag].get(code, cell), code, cell.get("value"))
             if found.setdefault(name, value) is not value and found[name] != value:
                 changing.add(name)
         return defaults[element.tag] | found
@@ -110,6 +99,18 @@ def _captions(nodes: list[Element]) -> dict[Element, str | None]:
     return {node: None if node in fillers else node.get("label") for node in nodes}
 
 
+def _defaults(keys: Iterable[Element]) -> Record:
+    return dict(
+        _cell(key, key.attrib["id"], text) for key in keys if (text := key.findtext("default"))
+    )
+
+
+def _cell(key: Element, code: str, text: str | None) -> tuple[str, Any]:
+    """The name and the value. GraphML and GEXF declare them in different words."""
+    name = key.get("attr.name", key.get("title", code))
+    return name, _typed(text, key.get("attr.type", key.get("type")))
+
+
 def _typed(text: str | None, kind: str | None) -> Any:
     if not (text and text.strip()):
         return None
@@ -120,28 +121,26 @@ def _typed(text: str | None, kind: str | None) -> Any:
 
 def _root(path: Path, tag: str) -> Element:
     """Without namespaces, of which each version and program has its own."""
-    _refuse_entities(path)
+    if (found := first_tag(path)) != tag:
+        raise ValueError(f"its first element is <{found}>.")
     with files.opened(path) as file:
         root = parse(file).getroot()
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
-    if root.tag != tag:
-        raise ValueError(f"its first element is <{root.tag}>.")
     if len(graphs := root.findall("graph")) > 1:
         raise several_graphs([graph.get("id") for graph in graphs])
     return root
 
 
-def _refuse_entities(path: Path) -> None:
-    """Entities are declared before the first element, and could fill the memory or name files."""
+def first_tag(path: Path) -> str:
+    """Refuses entities, which are declared before it and could fill the memory or name files."""
 
     def refuse(name: str, *_: object) -> None:
         raise InputError(f"{path} declares the XML entity '{name}'. Entities are never expanded.")
 
-    def stop(*_: object) -> None:
-        raise StopIteration
-
-    parser = expat.ParserCreate()
-    parser.EntityDeclHandler, parser.StartElementHandler = refuse, stop
-    with files.opened(path) as file, suppress(StopIteration):
-        parser.ParseFile(file)
+    parser, tags = expat.ParserCreate(), []
+    parser.EntityDeclHandler, parser.StartElementHandler = refuse, lambda tag, _: tags.append(tag)
+    with files.reading_as("XML", path), files.opened(path) as file:
+        while not tags:
+            parser.Parse(block := file.read(2**12), not block)
+    return tags[0].rpartition(":")[2]

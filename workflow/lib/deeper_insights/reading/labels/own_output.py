@@ -54,7 +54,7 @@ def labels(sheet: Sheet, node: int, edges: Edges, origin: Origin, role: str) -> 
     if not sources and role != "corrections":
         raise sheet.error("this is our output, and only its column 'source' tells the labels.")
     sheet.is_escaped = True
-    rows = stray_rows.dropped_from_nodes(sheet.read([node], own), sheet, node, edges, origin)
+    rows = stray_rows.node_rows(sheet, node, edges, origin, own)
     source = ids.as_text(rows[sources[0]]).str.lower() if sources else pd.Series("", rows.index)
     named = _probabilities(sheet) or [i for name in _telling(sheet) for i in sheet.named({name})]
     figures = pd.DataFrame({i: parsed(rows[i], sheet.decimal(named)) for i in named}, rows.index)

@@ -30,12 +30,10 @@ def from_sheet(sheet: Sheet, columns: NodeColumns, edges: Edges, role: str) -> L
     node = [] if columns.node is None else [columns.node]
     is_ours = columns.labels[0] in own_output.columns(sheet)
     all_used = is_ours or sheet.role == "nodes" or sheet.top[:3] == RELEASED_PAGE
-    origin = sheet.described(
-        range(sheet.width) if all_used else node + columns.labels + columns.masks
-    )
+    used = range(sheet.width) if all_used else node + columns.labels + columns.masks
+    origin = sheet.described(used)
     if sheet.width == 1:
         return _from_one_column(sheet, edges, origin, role)
-    origin.id_name = sheet.name(node[0]) if node else ""
     if sheet.top[:3] == RELEASED_PAGE:
         rows = sheet.read(text=range(3))
         nodes, labels = (rows[i].mask(rows[2] == "yes", rows[i].str[1:]) for i in (0, 1))
@@ -43,21 +41,22 @@ def from_sheet(sheet: Sheet, columns: NodeColumns, edges: Edges, role: str) -> L
     if is_ours:
         return own_output.labels(sheet, node[0], edges, origin, role)
     if sheet.role == "labels":  # it may be the page's download, or have been our suggestions
-        sheet.is_escaped = (
-            role != "labels" or bool(sheet.named({"guess"})) or not _has_apostrophes(edges)
-        )
+        may_be_ours = role != "labels" or bool(sheet.named({"guess"}))
+        sheet.is_escaped = may_be_ours or not _has_apostrophes(edges)
 
-    rows = sheet.read(node, columns.labels + columns.masks)
     if node:
-        rows = stray_rows.dropped_from_nodes(rows, sheet, node[0], edges, origin)
-    nodes = rows[node[0]] if node else edges.by_position(len(rows), origin).set_axis(rows.index)
-    cells = rows[columns.labels]
+        rows = stray_rows.node_rows(sheet, node[0], edges, origin, columns.labels + columns.masks)
+        nodes = rows[node[0]]
+    else:
+        rows = sheet.read(text=columns.labels + columns.masks)
+        nodes = edges.by_position(len(rows), origin).set_axis(rows.index)
+    first, *further = columns.labels
     labels = (
-        _from_columns(sheet, cells, origin)
-        if cells.shape[1] > 1
-        else _tidy(cells.iloc[:, 0], origin)
+        _from_columns(sheet, rows[columns.labels], origin)
+        if further
+        else _tidy(rows[first], origin)
     )
-    found = Labels(nodes, labels, origin, sheet.name(columns.labels[0]), role)
+    found = Labels(nodes, labels, origin, sheet.name(first), role)
     return _split(found, sheet, rows[columns.masks]) if columns.masks else found
 
 
@@ -190,10 +189,8 @@ def _split(part: Labels, sheet: Sheet, masks: pd.DataFrame) -> Labels:
     headings = {i: bare_name(sheet.name(i)) for i in masks}
     if set(headings.values()) <= names.SPLIT:
         cells = ids.as_text(masks.iloc[:, 0]).str.lower()
-        others = [
-            cells.eq(name).to_numpy()
-            for name in cells[cells.str.fullmatch(names.HELD_OUT)].unique()
-        ]
+        parts = cells[cells.str.fullmatch(names.HELD_OUT)].unique()
+        others = [cells.eq(name).to_numpy() for name in parts]
         trains = []
     else:
         flags = {i: _truths(sheet, masks[i], part.origin) for i in masks}
