@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from deeper_insights import InputError
-from deeper_insights.reading.links import SharedValues
+from deeper_insights.reading.edges.links import SharedValues
 from reading_helpers import ENDS, INPUTS, RING, advised, given, links, read_case, reader_in
 
 SIDES = {"a-b", "b-c", "c-d", "a-d"}

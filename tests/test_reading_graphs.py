@@ -11,9 +11,10 @@ import scipy.sparse as sp
 
 from deeper_insights import InputError, predict
 from deeper_insights.graphs import solvers
-from deeper_insights.reading import limits, sheet
+from deeper_insights.reading import limits
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.sources import read_dataset
+from deeper_insights.reading.tables import sheet
 from graphs import communities, first_of_each
 
 PATH = [[0, 2, 0, 0], [2, 0, 1, 0], [0, 1, 0, 0.5], [0, 0, 0.5, 0]]

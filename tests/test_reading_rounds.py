@@ -9,9 +9,10 @@ import pytest
 
 from deeper_insights import InputError
 from deeper_insights.graphs.graph import Graph
-from deeper_insights.reading import sheet, weights
+from deeper_insights.reading.edges import weights
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.sources import GraphReader, read_dataset
+from deeper_insights.reading.tables import sheet
 
 EDGES = pd.DataFrame({"source": [*"abcb"], "target": [*"bcda"]})
 ENDS = {"a": "x", "d": "y"}

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import headers, ids
-from deeper_insights.reading.feature_matrix import FeatureMatrix
+from deeper_insights.reading import ids
 from deeper_insights.reading.labels.table import LabelTable
+from deeper_insights.reading.nodes.feature_matrix import FeatureMatrix
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Features, Labels, Origin, Placed, marked
+from deeper_insights.reading.tables import headers
 
 
 class Missing(NamedTuple):

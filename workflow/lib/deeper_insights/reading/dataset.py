@@ -13,14 +13,15 @@ from deeper_insights.features.columns.encoder import TableEncoder
 from deeper_insights.graphs.classification import class_numbers
 from deeper_insights.graphs.graph import Graph
 from deeper_insights.graphs.target import Target
-from deeper_insights.reading import consistency, ids, limits, weights
-from deeper_insights.reading.feature_matrix import FeatureMatrix, encode
+from deeper_insights.reading import consistency, ids, limits
+from deeper_insights.reading.edges import weights
+from deeper_insights.reading.edges.links import SharedValues, shared_values
+from deeper_insights.reading.edges.two_kinds import Kinds
 from deeper_insights.reading.labels import targets
 from deeper_insights.reading.labels.table import LabelTable
-from deeper_insights.reading.links import SharedValues, shared_values
+from deeper_insights.reading.nodes.feature_matrix import FeatureMatrix, encode
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Features, Kept, Labels, Origin, Placed, marked
-from deeper_insights.reading.two_kinds import Kinds
 
 MOST_IDS_TO_COMPARE = 100_000  # more are not typed by hand, and would take seconds
 
@@ -38,14 +39,6 @@ class Settled(NamedTuple):
     shared_values: list[SharedValues]  # of the columns that link the rows
 
 
-def _no_names() -> pd.Index:
-    return pd.Index([])
-
-
-def _no_nodes() -> np.ndarray:
-    return np.zeros(0, dtype=int)
-
-
 @dataclass
 class Dataset:
     graph: Graph
@@ -53,9 +46,9 @@ class Dataset:
     target: Target  # with the corrections, and without the nodes of `check`
     check: Target  # of the same task; a class that it lacks is numbered beyond its names
     described: np.ndarray  # whether a node came with any feature
-    check_names: pd.Index = field(default_factory=_no_names)  # the task's, and then those classes
-    reviewed: np.ndarray = field(default_factory=_no_nodes)  # the nodes of the corrections
-    added: np.ndarray = field(default_factory=_no_nodes)  # those that had no label before
+    check_names: pd.Index = field(default_factory=lambda: pd.Index([]))  # with those classes
+    reviewed: np.ndarray = field(default_factory=lambda: np.arange(0))  # nodes with a correction
+    added: np.ndarray = field(default_factory=lambda: np.arange(0))  # those new to the labels
     kept: pd.DataFrame | None = None  # the user's columns for the output, a row per node
     texts: pd.DataFrame | None = None  # the node table's columns of text, likewise
     left_out: list[str] = field(default_factory=list)  # columns that would give the labels away
@@ -105,9 +98,8 @@ def assemble(parts: Parts, options: Options, last: Joined | None) -> tuple[Datas
     """`last` is from an earlier call with the same edges and features."""
     given = [part for part in parts.labels if part.role == "labels"]
     consistency.check_rows(parts.graphs, [*parts.labels, *parts.features])
-    nodes, rows, spellings = number_nodes(
-        parts, [*parts.features, *given, *parts.kept, *parts.linking]
-    )
+    per_node = [*parts.features, *given, *parts.kept, *parts.linking]
+    nodes, rows, spellings = number_nodes(parts, per_node)
     graphs = [(edges, next(rows)) for edges in parts.graphs or [parts.known]]
     features = [(part, next(rows)) for part in parts.features]
     labels = [
@@ -128,10 +120,8 @@ def assemble(parts: Parts, options: Options, last: Joined | None) -> tuple[Datas
     origins += [(part.role.capitalize(), part.origin) for part in parts.labels]
     origins += [("Features", part.origin) for part in parts.features]
     summary = [f"{role}: {origin.name} ({', '.join(origin.how)})" for role, origin in origins]
-    summary += [
-        *_about_nodes(graph, nodes, spellings),
-        *(each.summary for each in joined.shared_values),
-    ]
+    summary += _about_nodes(graph, nodes, spellings)
+    summary += [each.summary for each in joined.shared_values]
     summary += [*joined.matrices.summary, *encoded.summary]
     warnings = list(dict.fromkeys(text for _, origin in origins for text in origin.warnings))
     sizes = f"{graph.nodes:,} nodes, {graph.edges:,} edges, {graph.features.shape[1]:,} features"

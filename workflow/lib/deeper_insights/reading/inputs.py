@@ -11,13 +11,15 @@ from typing import Any
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import files, headers, ids, names, opening
+from deeper_insights.reading import files, ids
+from deeper_insights.reading.edges.graph_input import GraphInput, name_kinds
 from deeper_insights.reading.formats import arrays, graph_files
-from deeper_insights.reading.graph_input import GraphInput, name_kinds
+from deeper_insights.reading.nodes import opening
+from deeper_insights.reading.nodes.per_node import PerNode, sheets
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges
-from deeper_insights.reading.per_node import PerNode, sheets
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import headers, names
+from deeper_insights.reading.tables.sheet import Sheet
 
 OWN = Ellipsis  # stands for a graph file's own table, which is made anew in each round
 ID_COLUMNS = 3  # among the first so many of a table, its ids are looked for

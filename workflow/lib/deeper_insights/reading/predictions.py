@@ -7,10 +7,11 @@ import pandas as pd
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.core.storage import PathLike
-from deeper_insights.reading import headers, ids
-from deeper_insights.reading.cells import as_names
+from deeper_insights.reading import ids
 from deeper_insights.reading.options import Options
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import headers
+from deeper_insights.reading.tables.cells import as_names
+from deeper_insights.reading.tables.sheet import Sheet
 
 
 def read_runs(path: PathLike, value: str, optional: tuple[str, ...] = ()) -> pd.DataFrame:

@@ -8,17 +8,19 @@ import pandas as pd
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.numbers import parsed
 from deeper_insights.graphs.target import Target
-from deeper_insights.reading import dataset, headers, id_column, ids, opening
-from deeper_insights.reading.cells import as_names
+from deeper_insights.reading import dataset, ids
 from deeper_insights.reading.dataset import Dataset, Joined, Parts
+from deeper_insights.reading.edges.two_kinds import Kinds
 from deeper_insights.reading.inputs import Inputs
 from deeper_insights.reading.labels import own_output, targets
 from deeper_insights.reading.labels.table import LabelTable
+from deeper_insights.reading.nodes import id_column, opening
+from deeper_insights.reading.nodes.per_node import PerNode
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Features, Labels, Origin
-from deeper_insights.reading.per_node import PerNode
-from deeper_insights.reading.sheet import Sheet
-from deeper_insights.reading.two_kinds import Kinds
+from deeper_insights.reading.tables import headers
+from deeper_insights.reading.tables.cells import as_names
+from deeper_insights.reading.tables.sheet import Sheet
 
 
 def read_dataset(

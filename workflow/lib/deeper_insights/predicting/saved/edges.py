@@ -12,9 +12,9 @@ from deeper_insights.graphs.graph import Graph
 from deeper_insights.predicting.saved.arrivals import NEW, NO_RELATION, Arcs
 from deeper_insights.reading import ids
 from deeper_insights.reading.dataset import Settled
-from deeper_insights.reading.links import SharedValues
+from deeper_insights.reading.edges.links import SharedValues
+from deeper_insights.reading.edges.weights import MERGES, MOST_RELATIONS, WIDEST_RATIO
 from deeper_insights.reading.parts import Edges
-from deeper_insights.reading.weights import MERGES, MOST_RELATIONS, WIDEST_RATIO
 
 
 @dataclass(frozen=True)

@@ -25,10 +25,10 @@ from deeper_insights.predicting.saved.reader import Batch, Reader
 from deeper_insights.predicting.saved.student import Guesses, Student
 from deeper_insights.predicting.saved.teacher import FOLDS, Teacher
 from deeper_insights.predicting.tables import with_kept
+from deeper_insights.reading.edges.links import SharedValues
+from deeper_insights.reading.edges.two_kinds import Kinds
 from deeper_insights.reading.ids import fold
-from deeper_insights.reading.links import SharedValues
 from deeper_insights.reading.options import hint
-from deeper_insights.reading.two_kinds import Kinds
 from deeper_insights.tasks.registry import TASKS
 from deeper_insights.tasks.task import NO_WISHES, Calibration, Task, Wishes, task_of
 from deeper_insights.tasks.wording import counted

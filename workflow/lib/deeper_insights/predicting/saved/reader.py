@@ -18,10 +18,10 @@ from deeper_insights.predicting.saved.edges import EdgeRules
 from deeper_insights.predicting.saved.known import MOSTLY, KnownNodes
 from deeper_insights.reading import consistency, dataset, ids
 from deeper_insights.reading.dataset import Parts, Settled
-from deeper_insights.reading.feature_matrix import encode_with
+from deeper_insights.reading.edges.two_kinds import Kinds
+from deeper_insights.reading.nodes.feature_matrix import encode_with
 from deeper_insights.reading.parts import Features, Origin, Placed
 from deeper_insights.reading.sources import GraphReader
-from deeper_insights.reading.two_kinds import Kinds
 
 # The options that say what the columns mean. Those on a file's form belong to each file.
 KEPT_OPTIONS = ("edge_columns", "edge_types", "link_by", "feature_columns", "feature_layout")

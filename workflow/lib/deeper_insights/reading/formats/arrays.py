@@ -58,8 +58,6 @@ def as_numbers(values: Any, name: str) -> Any:
 
 def stored(source: Any, role: str, name: str = "") -> Stored:
     """The labels or the features, from a file, a mapping or anything like an array."""
-    if isinstance(source, Stored):
-        return source
     if files.is_path(source):
         if (found := _load(source, role)) is None:
             raise InputError(f"{source} has no array '{KEYS[role]}', which would hold the {role}.")

@@ -8,10 +8,17 @@ import pandas as pd
 import scipy.sparse as sp
 
 from deeper_insights.features.columns.column import are_gaps
-from deeper_insights.reading import ids, names
-from deeper_insights.reading.cells import TOTAL, are_booleans, are_numbers, are_words, bare_name
+from deeper_insights.reading import ids
 from deeper_insights.reading.options import hint
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import names
+from deeper_insights.reading.tables.cells import (
+    TOTAL,
+    are_booleans,
+    are_numbers,
+    are_words,
+    bare_name,
+)
+from deeper_insights.reading.tables.sheet import Sheet
 
 Tables = tuple[pd.DataFrame, pd.DataFrame | None]  # the edges, and perhaps the nodes
 INTERACTION = re.compile(r".+ \((.*)\) .+")

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from deeper_insights.reading import files, limits
-from deeper_insights.reading.cells import NUMBER
 from deeper_insights.reading.formats.tables import GraphTables, Record, several_graphs
+from deeper_insights.reading.tables.cells import NUMBER
 
 CELL = re.compile(r'"([^"]*)"|\[[^]]*\]|(\S+)')  # a span of time, such as [1-5], is skipped
 OTHER_OBJECTS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
@@ -44,7 +44,7 @@ def read(path: Path, encoding: str) -> GraphTables:
             _add_edges(tables, section, rows, number, relations)
     if len(names) > 1:
         raise several_graphs(names)
-    tables.check_ends()
+    tables.check_ends("vertex's number")
     return tables
 
 

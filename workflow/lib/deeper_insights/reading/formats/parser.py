@@ -22,12 +22,14 @@ class Parser(NamedTuple):
     decimal: str
 
     def rows(self, blocks: Iterator[str], line: int, size: int) -> Iterator[pd.DataFrame]:
-        """Arrow reads text four times as fast as pandas, but only rows that are equally long."""
-        for block in blocks:
-            if (frame := self._by_arrow(block)) is None:
-                yield from self._by_pandas(chain([block], blocks), line, size)
-                return
-            yield _tidy(frame.set_axis(pd.RangeIndex(line, line := line + len(frame))), set())
+        """Arrow reads ids much faster than pandas, but only from rows that are equally long."""
+        blocks = filter(None, blocks)
+        block = next(blocks, "\n")  # a table without rows has its columns too
+        while block and (frame := self._by_arrow(block)) is not None:
+            yield _tidy(frame.set_axis(pd.RangeIndex(line, line + len(frame))), set())
+            block, line = next(blocks, ""), line + len(frame)
+        if block:
+            yield from self._by_pandas(chain([block], blocks), line, size)
 
     def _by_arrow(self, block: str) -> pd.DataFrame | None:
         if self.numeric or self.separator == WHITESPACE or '"' in block:

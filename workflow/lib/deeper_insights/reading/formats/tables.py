@@ -26,15 +26,15 @@ class GraphTables:
         self.ends.append((source, target))
         self.edges.append({"directed": directed} | attributes)
 
-    def check_ends(self) -> None:
+    def check_ends(self, what: str = "node's id") -> None:
         """For formats that must list every node."""
         for end in (end for pair in self.ends for end in pair if end not in self.nodes):
-            raise ValueError(f"an edge ends at '{end}', which is no node's id.")
+            raise ValueError(f"an edge ends at {end!r}, which is no {what}.")
 
     def frames(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The edges with their ends first, and the nodes with their ids first."""
         ends = pd.DataFrame(self.ends, columns=["source", "target"], dtype=object)
-        ids = pd.Series(list(self.nodes), name="node", dtype=object)
+        ids = pd.DataFrame({"node": list(self.nodes)}, dtype=object)
         return (
             pd.concat([ends, pd.DataFrame(self.edges)], axis=1),
             pd.concat([ids, pd.DataFrame(list(self.nodes.values()))], axis=1),

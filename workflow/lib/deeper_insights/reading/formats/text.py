@@ -96,13 +96,11 @@ class Text:
     def _blocks(self, file: IO[str], first_line: int) -> Iterator[str]:
         """Whole rows. What is no part of the table becomes empty lines, so line numbers hold."""
         list(islice(file, first_line - 1))
-        block = file.read(BLOCK_CHARACTERS) + file.readline() or "\n"  # no rows are a table too
-        while block:
+        while block := file.read(BLOCK_CHARACTERS) + file.readline():
             quotes, rest = block.count('"'), islice(file, SAMPLE_LINES)
             while quotes % 2 and (line := next(rest, "")):
                 block, quotes = block + line, quotes + line.count('"')
             yield self._without_comments(_without_decoration(self._with_weights(block)))
-            block = file.read(BLOCK_CHARACTERS) + file.readline()
 
     def _with_weights(self, text: str) -> str:
         def weight(dictionary: re.Match[str]) -> str:

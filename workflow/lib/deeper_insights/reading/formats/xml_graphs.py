@@ -100,9 +100,8 @@ def _captions(nodes: list[Element]) -> dict[Element, str | None]:
 
 
 def _defaults(keys: Iterable[Element]) -> Record:
-    return dict(
-        _cell(key, key.attrib["id"], text) for key in keys if (text := key.findtext("default"))
-    )
+    cells = (_cell(key, key.attrib["id"], key.findtext("default")) for key in keys)
+    return {name: value for name, value in cells if value is not None}
 
 
 def _cell(key: Element, code: str, text: str | None) -> tuple[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any, ClassVar, Self
 
@@ -42,7 +43,7 @@ class ClassLabels:
         limits.check("nodes × classes", len(table.nodes) * len(names), table.where)
         return cls(cls.task_type(names.to_numpy()))
 
-    @property
+    @cached_property
     def names(self) -> pd.Index:
         return ids.index(list(self.task.names))
 

@@ -9,11 +9,12 @@ import pandas as pd
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.column import MOSTLY
 from deeper_insights.features.columns.numbers import parsed
-from deeper_insights.reading import ids, names
-from deeper_insights.reading.cells import bare_name
+from deeper_insights.reading import ids
 from deeper_insights.reading.labels.table import LabelTable
 from deeper_insights.reading.labels.tags import separator
 from deeper_insights.reading.options import Options, hint
+from deeper_insights.reading.tables import names
+from deeper_insights.reading.tables.cells import bare_name
 from deeper_insights.tasks.number import Number
 
 PLAIN = r"-?\d+(\.\d+)?(e[-+]\d+)?"

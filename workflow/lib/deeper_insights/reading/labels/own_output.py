@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.features.columns.numbers import parsed
-from deeper_insights.reading import files, ids, stray_rows
-from deeper_insights.reading.cells import as_names
+from deeper_insights.reading import files, ids
 from deeper_insights.reading.labels import edits
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges, Labels, Origin
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import stray_rows
+from deeper_insights.reading.tables.cells import as_names
+from deeper_insights.reading.tables.sheet import Sheet
 from deeper_insights.tasks.tags import SEPARATOR
 
 SOURCES = {"given", "predicted", "new", "features_only", "unreachable", "added"}

@@ -13,14 +13,15 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.core.formulas import unescape
 from deeper_insights.features.columns.column import Column, are_gaps
 from deeper_insights.features.columns.numbers import encode_booleans
-from deeper_insights.reading import ids, names, stray_rows
-from deeper_insights.reading.cells import are_booleans, are_numbers, as_names, bare_name
+from deeper_insights.reading import ids
 from deeper_insights.reading.formats.arrays import Stored, as_array
 from deeper_insights.reading.labels import marks, own_output
+from deeper_insights.reading.nodes.roles import NodeColumns
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges, Labels, Origin
-from deeper_insights.reading.roles import NodeColumns
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import names, stray_rows
+from deeper_insights.reading.tables.cells import are_booleans, are_numbers, as_names, bare_name
+from deeper_insights.reading.tables.sheet import Sheet
 
 RELEASED_PAGE = ["node", "label", "escaped"]  # where `escaped`, both cells have an apostrophe
 FEWEST_FILLERS = 5  # fewer labels may be all alike by chance
@@ -51,11 +52,8 @@ def from_sheet(sheet: Sheet, columns: NodeColumns, edges: Edges, role: str) -> L
         rows = sheet.read(text=columns.labels + columns.masks)
         nodes = edges.by_position(len(rows), origin).set_axis(rows.index)
     first, *further = columns.labels
-    labels = (
-        _from_columns(sheet, rows[columns.labels], origin)
-        if further
-        else _tidy(rows[first], origin)
-    )
+    cells = rows[columns.labels]
+    labels = _from_columns(sheet, cells, origin) if further else _tidy(cells[first], origin)
     found = Labels(nodes, labels, origin, sheet.name(first), role)
     return _split(found, sheet, rows[columns.masks]) if columns.masks else found
 

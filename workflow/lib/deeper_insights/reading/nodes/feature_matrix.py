@@ -13,8 +13,8 @@ from deeper_insights.features.columns import scaling
 from deeper_insights.features.columns.column import Matrix
 from deeper_insights.features.columns.encoder import Encoded, Table, TableEncoder
 from deeper_insights.reading import ids, limits
-from deeper_insights.reading.features import explaining
-from deeper_insights.reading.leaks import Leaks
+from deeper_insights.reading.nodes.features import explaining
+from deeper_insights.reading.nodes.leaks import Leaks
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Features, Placed
 

@@ -10,12 +10,14 @@ import pandas as pd
 import scipy.sparse as sp
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import edges, files, ids, limits, names
-from deeper_insights.reading.cells import bare_name
+from deeper_insights.reading import files, ids, limits
+from deeper_insights.reading.edges import edge_list
 from deeper_insights.reading.formats import arrays, exports, graph_files, objects
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges, Origin
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import names
+from deeper_insights.reading.tables.cells import bare_name
+from deeper_insights.reading.tables.sheet import Sheet
 
 NAMING = ("name", "label", "caption")
 NARROWEST_MATRIX = 4  # a narrower array is more likely a list of edges
@@ -124,7 +126,7 @@ def _from_matrix(stored: arrays.Stored, first: int, options: Options) -> Edges:
     rows, columns = (pd.RangeIndex(first, first + size) for size in matrix.shape)
     if not is_square:
         table = exports.rows_to_columns(links, rows, columns)
-        return edges.from_list(Sheet(table, "edges", options, origin))
+        return edge_list.from_list(Sheet(table, "edges", options, origin))
     weight = None if (links.data == 1).all() else links.data.astype(float)
     nodes = ids.index(rows.to_numpy() if stored.nodes is None else stored.nodes)
     directed = exports.is_one_way(links.row, links.col, weight)
@@ -133,11 +135,11 @@ def _from_matrix(stored: arrays.Stored, first: int, options: Options) -> Edges:
 
 def _from_sheet(sheet: Sheet) -> GraphInput:
     if (tables := exports.unfolded(sheet)) is None:
-        return GraphInput(edges.from_list(sheet))
+        return GraphInput(edge_list.from_list(sheet))
     links, nodes = tables
     origin = replace(sheet.described(range(sheet.width)), unit="edge")
     if nodes is None:
-        return GraphInput(edges.from_list(Sheet(links, "edges", sheet.options, origin)))
+        return GraphInput(edge_list.from_list(Sheet(links, "edges", sheet.options, origin)))
     return _from_tables(links, nodes, origin, sheet.options)
 
 
@@ -147,7 +149,7 @@ def _from_tables(
     listed = ids.index(nodes.iloc[:, 0])
     if listed.hasnans or not listed.is_unique:
         raise InputError(f"{origin.name}: each node needs an id of its own.")
-    found = edges.from_tables(Sheet(links, "edges", options, origin), listed, origin)
+    found = edge_list.from_tables(Sheet(links, "edges", options, origin), listed, origin)
     found.nodes = ids.as_text(found.nodes) if origin.is_file else found.nodes
     table = nodes.reset_index(drop=True).reindex(range(len(found.nodes)))
     table.isetitem(0, pd.Series(found.nodes))
@@ -159,6 +161,6 @@ def _from_networkx(network: Any, options: Options) -> GraphInput:
     wanted = dict.fromkeys(["weight", *names.EDGE_TYPE, "edge_type", *chosen])
     origin = objects.graph_origin()
     sheet = Sheet(objects.edge_table(network, wanted), "edges", options, origin)
-    found = edges.from_tables(sheet, pd.RangeIndex(len(network)), origin)
+    found = edge_list.from_tables(sheet, pd.RangeIndex(len(network)), origin)
     found.nodes, attributes = ids.index(list(network)), objects.node_attributes(network)
     return GraphInput(found, attributes.get("label"), attributes=attributes)

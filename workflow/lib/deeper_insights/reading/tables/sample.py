@@ -3,7 +3,7 @@
 from functools import cached_property
 from itertools import zip_longest
 
-from deeper_insights.reading.cells import bare_name
+from deeper_insights.reading.tables.cells import bare_name
 
 
 class Sample:

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.features.columns.column import GAPS
-from deeper_insights.reading import headers, ids, names, stray_rows
-from deeper_insights.reading.cells import shape
-from deeper_insights.reading.edge_roles import EdgeColumns, of_edges
+from deeper_insights.reading import ids
+from deeper_insights.reading.edges.edge_roles import EdgeColumns, of_edges
 from deeper_insights.reading.parts import Edges, Origin
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import headers, names, stray_rows
+from deeper_insights.reading.tables.cells import shape
+from deeper_insights.reading.tables.sheet import Sheet
 
 FEW_TYPES = 3  # so many are types even if hardly any occurs twice
 IDS_TO_COMPARE = 1000

@@ -8,8 +8,12 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.features.columns.column import is_gap
-from deeper_insights.reading import files, ids, names
-from deeper_insights.reading.cells import (
+from deeper_insights.reading import files, ids
+from deeper_insights.reading.formats.text import WHITESPACE, Text
+from deeper_insights.reading.options import Options, hint
+from deeper_insights.reading.parts import Edges, Features, Labels, Origin
+from deeper_insights.reading.tables import names
+from deeper_insights.reading.tables.cells import (
     NUMBER,
     are_numbers,
     are_words,
@@ -18,11 +22,8 @@ from deeper_insights.reading.cells import (
     is_counter,
     shape,
 )
-from deeper_insights.reading.formats.text import WHITESPACE, Text
-from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Edges, Features, Labels, Origin
-from deeper_insights.reading.sample import Sample
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables.sample import Sample
+from deeper_insights.reading.tables.sheet import Sheet
 
 TITLE_LINES = 20
 COLUMN_NAME = re.compile(r"[^\W\d]{3,}([ .-][^\W\d]+)*")  # unlike most ids

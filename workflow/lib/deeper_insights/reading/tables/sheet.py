@@ -12,7 +12,11 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.core.formulas import unescaped
 from deeper_insights.features.columns.numbers import parsed
 from deeper_insights.reading import files, ids, limits
-from deeper_insights.reading.cells import (
+from deeper_insights.reading.formats.frames import Frame, Parquet
+from deeper_insights.reading.formats.text import Text
+from deeper_insights.reading.options import Options, hint
+from deeper_insights.reading.parts import Origin
+from deeper_insights.reading.tables.cells import (
     TOTAL,
     are_numbers,
     are_plain_numbers,
@@ -20,11 +24,7 @@ from deeper_insights.reading.cells import (
     bare_name,
     is_counter,
 )
-from deeper_insights.reading.formats.frames import Frame, Parquet
-from deeper_insights.reading.formats.text import Text
-from deeper_insights.reading.options import Options, hint
-from deeper_insights.reading.parts import Origin
-from deeper_insights.reading.sample import Sample
+from deeper_insights.reading.tables.sample import Sample
 
 COMMA_NUMBER = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d+(e[-+]?\d+)?", re.IGNORECASE)
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")

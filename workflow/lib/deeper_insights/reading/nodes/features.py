@@ -12,13 +12,14 @@ from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns import lists
 from deeper_insights.features.columns.column import CellError, Column, Matrix, holds_objects
 from deeper_insights.features.columns.kinds import kind_of
-from deeper_insights.reading import ids, limits, names, stray_rows
-from deeper_insights.reading.cells import are_numbers, are_words
+from deeper_insights.reading import ids, limits
 from deeper_insights.reading.formats.arrays import Stored, as_numbers
+from deeper_insights.reading.nodes.roles import NodeColumns
 from deeper_insights.reading.options import hint
 from deeper_insights.reading.parts import Edges, Features, Origin
-from deeper_insights.reading.roles import NodeColumns
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import names, stray_rows
+from deeper_insights.reading.tables.cells import are_numbers, are_words
+from deeper_insights.reading.tables.sheet import Sheet
 
 
 def from_array(stored: Stored, edges: Edges) -> Features:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 
 from deeper_insights.reading import ids
-from deeper_insights.reading.cells import NUMBER, TOTAL
 from deeper_insights.reading.parts import Edges, Origin
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables.cells import NUMBER, TOTAL
+from deeper_insights.reading.tables.sheet import Sheet
 
 FOOTER_ROWS = 5
 END_OF_SENTENCE = "</s>"  # word2vec writes a vector for it

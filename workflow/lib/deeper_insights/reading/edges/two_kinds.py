@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import ids, names
-from deeper_insights.reading.cells import bare_name
+from deeper_insights.reading import ids
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Features, Kept, Labels
+from deeper_insights.reading.tables import names
+from deeper_insights.reading.tables.cells import bare_name
 
 Part = TypeVar("Part", bound=Labels | Features | Kept)
 ID_SPACE = re.compile(r":(?:START_|END_)?ID\((.+?)\)")  # Neo4j's

@@ -11,10 +11,10 @@ import scipy.sparse as sp
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.column import are_gaps, holds_objects
 from deeper_insights.reading import ids
-from deeper_insights.reading.cells import as_names
 from deeper_insights.reading.labels import tags
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Kept, Origin
+from deeper_insights.reading.tables.cells import as_names
 
 # For one value. That joins all pairs of up to 32 rows. More rows form a ring, in which each is
 # joined to the next few, and at least to the next one.

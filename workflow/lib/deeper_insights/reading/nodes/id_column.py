@@ -3,8 +3,9 @@
 from functools import cache
 
 from deeper_insights.features.columns.column import MOSTLY
-from deeper_insights.reading import names
-from deeper_insights.reading.cells import (
+from deeper_insights.reading.parts import Edges
+from deeper_insights.reading.tables import names
+from deeper_insights.reading.tables.cells import (
     are_flags,
     are_numbers,
     are_words,
@@ -12,8 +13,7 @@ from deeper_insights.reading.cells import (
     has_fractions,
     is_counter,
 )
-from deeper_insights.reading.parts import Edges
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables.sheet import Sheet
 
 COLUMNS_TO_TRY = 50
 

@@ -9,13 +9,15 @@ from typing import Any
 import pandas as pd
 
 from deeper_insights.core.errors import InputError
-from deeper_insights.reading import files, headers, id_column, names, roles, stray_rows
+from deeper_insights.reading import files
+from deeper_insights.reading.edges.graph_input import GraphInput
 from deeper_insights.reading.formats import arrays, graph_files
-from deeper_insights.reading.graph_input import GraphInput
 from deeper_insights.reading.labels import own_output
+from deeper_insights.reading.nodes import id_column, roles
 from deeper_insights.reading.options import Options
 from deeper_insights.reading.parts import Edges, Origin
-from deeper_insights.reading.sheet import PARQUET, Sheet
+from deeper_insights.reading.tables import headers, names, stray_rows
+from deeper_insights.reading.tables.sheet import PARQUET, Sheet
 
 LABEL_FILES = (".csv", ".tsv", ".txt", ".xlsx", *PARQUET, *arrays.FILES)
 

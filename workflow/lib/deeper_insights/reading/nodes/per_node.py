@@ -7,14 +7,16 @@ import pandas as pd
 
 from deeper_insights.core.errors import InputError
 from deeper_insights.features.columns.column import is_gap
-from deeper_insights.reading import features, files, ids, names, roles, stray_rows
-from deeper_insights.reading.cells import NUMBER, as_names, bare_name
+from deeper_insights.reading import files, ids
 from deeper_insights.reading.formats import arrays
 from deeper_insights.reading.labels import marks, own_output, written
+from deeper_insights.reading.nodes import features, roles
+from deeper_insights.reading.nodes.roles import NodeColumns
 from deeper_insights.reading.options import Options, hint
 from deeper_insights.reading.parts import Edges, Features, Kept, Labels
-from deeper_insights.reading.roles import NodeColumns
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import names, stray_rows
+from deeper_insights.reading.tables.cells import NUMBER, as_names, bare_name
+from deeper_insights.reading.tables.sheet import Sheet
 
 NO_FEATURE = "labels, and no feature"
 AGREEING = 0.75  # of the given labels: a column that has so many is an earlier version of them

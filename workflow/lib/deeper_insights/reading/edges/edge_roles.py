@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from deeper_insights.reading import names
-from deeper_insights.reading.cells import are_numbers, are_words, bare_name
 from deeper_insights.reading.formats import exports
 from deeper_insights.reading.options import hint
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables import names
+from deeper_insights.reading.tables.cells import are_numbers, are_words, bare_name
+from deeper_insights.reading.tables.sheet import Sheet
 
 FEW_VALUES = 5  # so many could be the same in two columns by chance
 

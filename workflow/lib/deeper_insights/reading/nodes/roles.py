@@ -4,8 +4,13 @@ import re
 from dataclasses import dataclass, field
 
 from deeper_insights.features.columns.column import MOSTLY, is_gap
-from deeper_insights.reading import files, names
-from deeper_insights.reading.cells import (
+from deeper_insights.reading import files
+from deeper_insights.reading.labels import own_output
+from deeper_insights.reading.nodes.id_column import lacks_ids, node_column
+from deeper_insights.reading.options import KINDS, ROLES, hint
+from deeper_insights.reading.parts import Edges
+from deeper_insights.reading.tables import names
+from deeper_insights.reading.tables.cells import (
     are_booleans,
     are_flags,
     are_numbers,
@@ -13,11 +18,7 @@ from deeper_insights.reading.cells import (
     bare_name,
     has_fractions,
 )
-from deeper_insights.reading.id_column import lacks_ids, node_column
-from deeper_insights.reading.labels import own_output
-from deeper_insights.reading.options import KINDS, ROLES, hint
-from deeper_insights.reading.parts import Edges
-from deeper_insights.reading.sheet import Sheet
+from deeper_insights.reading.tables.sheet import Sheet
 
 MOST_CLASSES_LABELLED_ONCE = 500
 
