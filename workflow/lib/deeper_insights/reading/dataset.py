@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -98,7 +98,7 @@ def assemble(parts: Parts, options: Options, last: Joined | None) -> tuple[Datas
     """`last` is from an earlier call with the same edges and features."""
     given = [part for part in parts.labels if part.role == "labels"]
     consistency.check_rows(parts.graphs, [*parts.labels, *parts.features])
-    per_node = [*parts.features, *given, *parts.kept, *parts.linking]
+    per_node: list[Any] = [*parts.features, *given, *parts.kept, *parts.linking]
     nodes, rows, spellings = number_nodes(parts, per_node)
     graphs = [(edges, next(rows)) for edges in parts.graphs or [parts.known]]
     features = [(part, next(rows)) for part in parts.features]
