@@ -59,6 +59,12 @@ def test_every_edit_counts(outputs, corrected, kind, column, cells, labels):
     assert corrected(kind, output) == (labels, [])
 
 
+def test_a_value_that_was_written_over_its_interval_counts(outputs, corrected):
+    output = outputs["number"].copy()
+    output.loc[1, ["value", "low", "high"]] = 55
+    assert corrected("number", output) == ({1: 55}, [])
+
+
 def test_rounded_numbers_are_no_edits(outputs, corrected):
     output = outputs["number"].round({"value": 0})
     output.loc[list(GIVEN), "value"] = outputs["number"]["value"]

@@ -54,7 +54,8 @@ def in_words(
         left_out = np.setdiff1d(made.classes, made.classes[accepted])
         if names is None or not len(left_out):
             return line
-        return f"{line} None of {named(names[left_out])}: the labels do not show them sure enough."
+        why = "for which the labels cannot confirm it"
+        return f"{line} Nothing is accepted of the class(es) {named(names[left_out])}, {why}."
     if evidence.sample is None:
         return (
             f"{start} no prediction, as the labels do not tell how many are right. It needs at "

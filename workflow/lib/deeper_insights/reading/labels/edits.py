@@ -26,10 +26,10 @@ def of_classes(labels: pd.Series, probabilities: np.ndarray, names: list[str]) -
     return labels.notna().to_numpy() & ~is_likeliest
 
 
-def of_numbers(value: np.ndarray, low: np.ndarray, high: np.ndarray) -> Edits:
+def of_numbers(value: np.ndarray, low: np.ndarray, high: np.ndarray, is_given: np.ndarray) -> Edits:
     """On the scale of the given values, a prediction is the middle of its interval, unless that
     was cut off at a bound."""
-    is_exact = low == high
+    is_exact = is_given & (low == high)
     seen = ~np.isnan(value) & is_exact & (value != low)
     if not is_exact.any():
         return Edits(seen, ~is_exact)
@@ -42,6 +42,7 @@ def of_numbers(value: np.ndarray, low: np.ndarray, high: np.ndarray) -> Edits:
     if not (is_whole.any() and np.median(offset[is_whole]) < ROUNDING):
         return Edits(seen, ~is_exact & ~np.isnan(value))  # rounded, or rows were deleted
     seen |= np.where(is_whole, offset > OFF_CENTRE, (value < low) | (value > high))
+    seen |= is_whole & (low == high)
     seen |= ~np.isnan(value) & np.isnan(low)  # it had no answer
     return Edits(seen, ~(is_exact | is_whole & (offset < ROUNDING) | np.isnan(value)))
 

@@ -94,15 +94,16 @@ def _answers(
     """Each row's answer as a label, and whether it is the user's."""
     answers, values = as_names(rows[columns(sheet)[0]]).astype(object), figures.to_numpy()
     seen, unknown = np.zeros(len(rows), dtype=bool), np.full(len(rows), kind is None)
+    is_given = source.eq("given").to_numpy()
     if kind == "number":
-        seen, unknown = edits.of_numbers(*values.T)
+        seen, unknown = edits.of_numbers(values[:, 0], values[:, 1], values[:, 2], is_given)
     if kind in TELLING:
         seen = seen | (is_word := answers.notna().to_numpy() & np.isnan(values[:, 0]))
     if kind == "search":
         answers = answers.where(
             is_word, figures.iloc[:, 0].map({1: sought(sheet.options), 0: "no"})
         )
-        scored, unknown = edits.of_search(values[:, 0], values[:, 1], source.eq("given").to_numpy())
+        scored, unknown = edits.of_search(values[:, 0], values[:, 1], is_given)
         seen = seen | scored
 
     names = [sheet.top[i][2:] for i in figures]
