@@ -199,6 +199,7 @@ def test_a_quoted_number_with_thousands(read):
     assert weights[0, 1] == 4 * weights[1, 2]
 
 
+@pytest.mark.slow
 def test_a_caption_beside_the_labels(read):
     rows = "Id,Label,side\na,Ann,x\nb,Bo,\nc,Cy,y\nd,Di,\n"
     assert given(read(labels=rows)) == given(read(labels=None, nodes=rows)) == given(read())

@@ -42,6 +42,7 @@ def assert_path(data):
 
 @pytest.mark.parametrize("suffix", ["", ".gz"])
 @pytest.mark.parametrize("kind", WRITERS)
+@pytest.mark.slow
 def test_attributes_give_labels_and_features(tmp_path, kind, suffix):
     graph, path = network(), tmp_path / f"g.{kind}{suffix}"
     nx.set_node_attributes(graph, ENDS, "class")
@@ -240,6 +241,7 @@ def test_a_weight_in_one_component_changes_no_other(weight):
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("factored", [False, True])
 @pytest.mark.parametrize("weight", [5e-324, 1e-16, 1e16, 1.7e308])
+@pytest.mark.slow
 def test_one_extreme_weight_leaves_the_other_predictions(monkeypatch, factored, weight):
     monkeypatch.setattr(solvers, "_is_thin", lambda _: factored)
     graph, truth = communities()

@@ -106,6 +106,7 @@ def test_every_kind_in_every_format(read):
         [f"{day}T12:00:00+02:00" for day in DAYS],
     ],
 )
+@pytest.mark.slow
 def test_a_measurement_does_not_depend_on_its_unit_or_spelling(cells):
     wanted = features(read_frame(table(value=STEPS)))
     np.testing.assert_allclose(features(read_frame(table(value=cells))), wanted, atol=1e-6)
@@ -160,6 +161,7 @@ def test_only_a_heavy_column_changes_the_scaling_of_sparse_counts():
         ("size", ["1", "2.5", "NA", "#DIV/0!"] * 2, "number, 4 gap"),
     ],
 )
+@pytest.mark.slow
 def test_kinds_that_could_be_mistaken(read, name, cells, wanted):
     assert kind(read(table(**{name: cells})), name).startswith(wanted)
 

@@ -37,6 +37,8 @@ def kind_of(values, name="label", **options):
         (RNG.integers(2005, 2017, 100), "class"),
         (RNG.integers(0, 200, 1000), "class"),
         (RNG.integers(0, 40, 25), "class"),
+        ([1.5, 9.25], "number"),
+        ([0.5, 1.5, 0.5], "class"),
         (np.arange(70), "class"),
         ([f"0{code}" for code in RNG.integers(1000, 9999, 30)], "class"),
         (["Lyon, France", "Nice, France", "Rome, Italy", "Bari, Italy"], "class"),
@@ -132,6 +134,11 @@ def test_one_node_with_a_second_row_may_be_a_slip(read):
     with pytest.raises(InputError, match=r"two labels.*--target tags"):
         read(labels)
     assert given(read(labels, target="tags")) == {"a": "p;q", "b": "q"}
+
+
+def test_a_tag_cannot_hold_the_separator_of_our_output(read):
+    with pytest.raises(InputError, match="'p;q' hold ';'"):
+        read({"a": ["p;q", "r"], "b": ["r"]})
 
 
 def test_sets_as_classes(read):

@@ -12,7 +12,7 @@ from deeper_insights.features.columns.column import Column, holds_objects, with_
 from deeper_insights.features.columns.lists import written_out
 
 MOST_WORDS = 50_000  # the commonest are kept
-WORD = r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff]+"  # or one Chinese character
+WORD = r"[^\W\u3040-\u30ff\u4e00-\u9fff]+|[\u3040-\u30ff\u4e00-\u9fff]"  # or one Chinese character
 
 
 @dataclass

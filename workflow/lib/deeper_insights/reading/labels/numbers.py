@@ -71,7 +71,9 @@ def why_numbers(rows: pd.DataFrame, table: LabelTable, options: Options) -> str 
     distinct, counts = np.unique(values[is_number], return_counts=True)
     if text.str.fullmatch(r"0\d+(\.\d+)?").any():  # codes keep their leading zeros
         return None
-    if len(distinct) < 3 or is_number[text.index].mean() <= MOSTLY:
+    are_fractions = (distinct % 1).any()
+    are_too_few = len(distinct) < 3 and not (are_fractions and len(distinct) == len(cells) > 1)
+    if are_too_few or is_number[text.index].mean() <= MOSTLY:
         # Such as "12 kg", which would be a class for each node.
         begin_as_numbers = text.str.match(r"\W{0,2}\d").mean() > MOSTLY and not separator(text)
         if begin_as_numbers and len(text) >= max(SOME, MOSTLY * len(cells)):
@@ -83,7 +85,7 @@ def why_numbers(rows: pd.DataFrame, table: LabelTable, options: Options) -> str 
         return "they have a unit"
     if is_named and (len(distinct) >= SOME or not recur):
         return "their column is named for a quantity"
-    if (distinct % 1).any():
+    if are_fractions:
         if len(distinct) > FEW or not recur:
             return "they are measurements"
     elif len(distinct) < SOME or (len(distinct) <= FEW and recur):

@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from deeper_insights.core.errors import InputError
 from deeper_insights.reading import ids
 from deeper_insights.reading.labels.classes import ClassLabels, as_set, in_one_spelling
 from deeper_insights.reading.labels.table import LabelTable, each_distinct
 from deeper_insights.reading.options import Options
-from deeper_insights.tasks.tags import Tags
+from deeper_insights.tasks.tags import SEPARATOR, Tags
 
 SEPARATORS = ";|,"
 BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\((['\"]).*\1,?\)")
@@ -34,6 +35,14 @@ class TagLabels(ClassLabels):
         sets, summary = in_one_spelling(sets, table)
         table.rows = table.rows.assign(label=sets)
         return summary
+
+    @classmethod
+    def of(cls, cells: pd.Series, table: LabelTable) -> Self:
+        kind = super().of(cells, table)
+        if joined := [name for name in kind.names if SEPARATOR in str(name)]:
+            cause = f"the tag(s) {ids.quoted(joined)} hold '{SEPARATOR}', which separates tags."
+            raise InputError(f"{table.where}: {cause} Rename them.")
+        return kind
 
     def values(self, cells: pd.Series) -> tuple[np.ndarray, pd.Index]:
         """A tag that the task lacks is left out."""

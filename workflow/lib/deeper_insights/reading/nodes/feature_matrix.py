@@ -70,8 +70,8 @@ def encode(
     with _explaining(node_table):
         x, described = encoder.fit_transform(table)
     summary = _about_columns(node_table[0], encoder, left_out) if node_table else []
-    if left_out:
-        summary.append(f"Columns left out, as they are {LEAK}: {ids.quoted(left_out, 20)}")
+    if unused := left_out[len(leaks.columns) - len(table.columns) :]:  # of the plain numbers
+        summary.append(f"Columns left out, as they are {LEAK}: {ids.quoted(unused, 20)}")
     summary.append(f"Features per node: {x.shape[1]:,}{_about_scaling(encoder)}")
     warnings = _about_cells(node_table) + _about_options(encoder)
     return FeatureMatrix(x, described, encoder, left_out, summary, warnings)
