@@ -161,6 +161,7 @@ def saved_as(form, text, folder):
 
 
 @pytest.mark.parametrize("form", ["csv", "txt", "xlsx", "parquet", "gexf", "graphml", "frame"])
+@pytest.mark.slow
 def test_our_own_output_gives_no_prediction_as_a_label(read, tmp_path, form):
     labels = {"a": "x", "e": "y"}
     assert given(read(saved_as(form, OUTPUT, tmp_path))) == labels
