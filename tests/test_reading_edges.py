@@ -10,6 +10,8 @@ import pytest
 
 from deeper_insights import InputError
 from deeper_insights.reading.edges.links import SharedValues
+from deeper_insights.reading.options import Options
+from deeper_insights.reading.sources import read_dataset
 from reading_helpers import ENDS, INPUTS, RING, advised, given, links, read_case, reader_in
 
 SIDES = {"a-b", "b-c", "c-d", "a-d"}
@@ -259,3 +261,10 @@ def test_a_shared_value_costs_edges_in_proportion(size):
     assert network.size() == {100: 500, 3000: 3000}.get(size, size * (size - 1) // 2)
     new = shared.links_from(pd.Series(["other", "V", None]))
     assert np.diff(new.indptr).tolist() == [0, {32: 30, 100: 10, 3000: 2}.get(size, size), 0]
+
+
+def test_numbers_in_the_first_column_are_no_captions():
+    values = [100.5 + 7 * node for node in range(60)]
+    nodes = pd.DataFrame({"label": values, "size": [1, 2, 3] * 20, "id": range(60)})
+    edges = pd.DataFrame({"source": range(59), "target": range(1, 60)})
+    assert read_dataset(edges, None, None, Options(), nodes).target.values.tolist() == values

@@ -113,15 +113,16 @@ def captions(sheet: Sheet, edges: Edges) -> list[int]:
     """Gephi's `Label` is a name to display: nearly every node has one, and it is its own."""
     enough = max(3, min(len(edges.nodes), MOST_CLASSES_LABELLED_ONCE))
 
-    def holds_captions(cells: list[str]) -> bool:
+    def holds_captions(column: int) -> bool:
+        cells = sheet.column(column)
         distinct = {cell for cell in cells if not is_gap(cell)}
-        are_names = are_words(cells) or cells == sheet.column(0)
+        are_names = are_words(cells) or (column > 0 and cells == sheet.column(0))
         return len(cells) >= enough and len(distinct) > MOSTLY * len(cells) and are_names
 
     is_alone = sheet.role == "labels" and sheet.width - len(sheet.named({""})) <= 2
     if is_alone or sheet.options.target == "tags":
         return []
-    return [i for i in sheet.named(names.LABEL) if holds_captions(sheet.column(i))]
+    return [i for i in sheet.named(names.LABEL) if holds_captions(i)]
 
 
 def _chosen_labels(sheet: Sheet, items: list[str]) -> tuple[int | None, list[int]]:
