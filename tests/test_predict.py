@@ -317,7 +317,7 @@ def test_corrections_check_labels_and_precision(command, tmp_path):
 
 
 def test_an_interruption_ends_without_a_traceback(command, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(files.Predictor, "fit", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(files.Predictor, "fit", lambda *_: signal.default_int_handler(2, None))
     with pytest.raises(SystemExit, match="130"):
         command("--out", "p.csv")
     assert capsys.readouterr().err == "Interrupted.\n"

@@ -223,9 +223,11 @@ class Number(Task):
         return np.abs(_values(table) - truth)
 
     def suspects(self, evidence: Evidence, calibration: Calibration) -> pd.DataFrame:
-        hidden = evidence.hidden
-        surprise = self._errors(hidden) / intervals.held_out_errors(hidden, self._errors(hidden))
-        rows = np.argsort(-surprise, kind="stable")[: np.count_nonzero(surprise > SUSPECT_ABOVE)]
+        hidden, errors = evidence.hidden, self._errors(evidence.hidden)
+        surprise = errors / intervals.held_out_errors(hidden, errors)
+        rows = np.flatnonzero(surprise > SUSPECT_ABOVE)
+        # The largest error first: a wild value also spoils the predictions of nodes like it.
+        rows = rows[np.argsort(-errors[rows], kind="stable")]
         table = self.answers(hidden.outputs[rows], calibration, hidden.support[rows])
         table.insert(0, "given", hidden.truth[rows])
         return table.rename(columns={"value": "likelier"}).set_axis(hidden.nodes[rows])
