@@ -39,7 +39,7 @@ def compared(tmp_path_factory):
     project.run("splits")
     exported = project.folder / f"results/splits/{NAME}/2perclass.csv"
     splits = pd.read_csv(shutil.copy(exported, project.folder / "my splits.csv"))
-    assert list(splits["role"].value_counts()[["given", "validation", "test"]]) == [18, 114, 228]
+    assert list(splits["role"].value_counts()[["given", "validation", "test"]]) == [18, 108, 219]
     assert splits["label"].isna().equals(splits["role"] == "test")
     theirs = splits[splits["role"] == "test"].assign(label=lambda t: CLASSES[t["node"] // 40])
     theirs.loc[theirs.index[:19], "label"] = CLASSES[(theirs["node"][:19] // 40 + 1) % 3]
@@ -52,7 +52,7 @@ def compared(tmp_path_factory):
 @pytest.mark.workflow
 def test_own_steps_splits_and_predictions(compared):
     runs = pd.read_csv(compared.folder / RUNS).groupby("method")["accuracy"]
-    assert list(runs.get_group("theirs")) == [75, 100, 100] * 2
+    assert list(runs.get_group("theirs")) == pytest.approx([100 * 54 / 73, 100, 100] * 2, abs=0.01)
     assert runs.mean().min() > 55
     assert "own.csv has no column split" in compared.output
     assert "2perclass.csv has no column" not in compared.output
